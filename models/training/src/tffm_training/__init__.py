@@ -1,0 +1,1 @@
+"""Training and export of the TFFM retinal artery and vein networks. For research use."""
