@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .layers import conv_bn_relu, resize
+from .layers import conv_bn_relu, fill_bias, resize
 
 # Far enough below any score to vanish in the softmax, and still finite in float16.
 NOT_A_NEIGHBOUR = -1e4
@@ -98,6 +98,18 @@ class Tffm(nn.Module):
         self.fusion = conv_bn_relu(2 * channels, channels, 1)
         spread = F.interpolate(torch.eye(self.grid)[None], side, mode="linear")[0]
         self.register_buffer("spread", spread, persistent=False)
+
+    def start_shut(self) -> None:
+        """Leaves a trained trunk nearly undisturbed, at the price of a twentieth of the gradient."""
+        fill_bias(self.gate, -3.0)
+
+    def start_open(self) -> None:
+        """Leaves a trained trunk undisturbed with the gate half open: the fusion starts as a copy of x.
+
+        This holds while batch statistics are frozen, because x comes from a ReLU.
+        """
+        fill_bias(self.gate, 0.0)
+        nn.init.dirac_(self.fusion.get_parameter("0.weight"))
 
     def reason(self, main: Tensor) -> Tensor:
         nodes = main.flatten(2).transpose(1, 2)

@@ -1,0 +1,20 @@
+"""Augmentation. Chance comes from torch's global generator, which the caller seeds for each step."""
+
+from torch import Tensor
+
+from ..settings import AugmentationSettings
+from .camera import imitate_cameras
+
+__all__ = ["augment"]
+
+
+def augment(rgb: Tensor, labels: Tensor, settings: AugmentationSettings) -> tuple[Tensor, Tensor]:
+    match settings.kind:
+        case "none":
+            return rgb, labels
+        case "camera":
+            return imitate_cameras(rgb, labels, settings)
+        case "paper":
+            from .paper import augment_as_paper  # MONAI takes seconds to import
+
+            return augment_as_paper(rgb, labels)

@@ -1,0 +1,1 @@
+"""Photographs and labels: reading, cropping and the folder layouts."""

@@ -1,0 +1,55 @@
+"""Exports a checkpoint to ONNX, and keeps the graph only if it agrees with PyTorch."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from torch import Tensor, nn
+
+from .checkpoints import Checkpoint
+from .data.field_of_view import read_field
+from .errors import TrainingError
+from .files import replacing
+from .onnx_graph import store_as_half, trace
+from .tasks.base import dice
+
+# Float16 storage moves a probability by about a thousandth. A wrong graph moves it by tenths.
+LARGEST_PROBABILITY_GAP = 0.02
+
+
+class Parity(NamedTuple):
+    largest_gap: float
+    mask_dice: float
+
+
+def measure_parity(network: nn.Module, model: onnx.ModelProto, rgb: Tensor) -> Parity:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    exported = torch.from_numpy(session.run(["logits"], {"rgb": rgb.numpy()})[0])
+    with torch.no_grad():
+        original = network(rgb)
+    return Parity(
+        float((exported.sigmoid() - original.sigmoid()).abs().max()), dice(exported > 0, original > 0)
+    )
+
+
+def export_checkpoint(checkpoint: Checkpoint, photograph: Path, out: Path) -> Parity:
+    side = checkpoint.settings.side
+    pixels = np.array(read_field(photograph).cropped_photograph(side), np.float32) / 255
+    network = checkpoint.network()
+    model = trace(network, side)
+    store_as_half(model)
+    onnx.checker.check_model(model)
+    parity = measure_parity(network, model, torch.from_numpy(pixels).permute(2, 0, 1)[None].contiguous())
+    if not parity.largest_gap <= LARGEST_PROBABILITY_GAP:  # written this way to catch NaN
+        raise TrainingError(
+            f"The graph of {checkpoint.path} differs from PyTorch by {parity.largest_gap:.3f} "
+            f"in probability, over the limit of {LARGEST_PROBABILITY_GAP}. It was not written."
+        )
+    with replacing(out) as partial:
+        partial.write_bytes(model.SerializeToString())
+    return parity

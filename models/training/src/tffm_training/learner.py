@@ -1,0 +1,105 @@
+"""One network in training, with its optimiser and the running average of its weights."""
+
+import copy
+import math
+from typing import Any
+
+import torch
+from torch import nn
+
+from .checkpoints import Checkpoint
+from .errors import TrainingError
+from .networks import Network, build_network
+from .networks.tffm import Tffm
+from .settings import OptimiserSettings, Recipe, Variant
+from .tasks.base import Batch, Task, seed_chance
+
+
+def rate_share(settings: OptimiserSettings, step: int, progress: float) -> float:
+    """A linear warm-up, a hold, then a cosine fall."""
+    warmth = min(1, (step + 1) / max(1, settings.warmup_steps))
+    fallen = (
+        (progress - settings.hold_share) / (1 - settings.hold_share) if progress > settings.hold_share else 0
+    )
+    floor = settings.final_rate_share
+    return warmth * (floor + (1 - floor) * math.cos(math.pi / 2 * fallen) ** 2)
+
+
+def starting_network(variant: Variant, recipe: Recipe, start: Checkpoint | None) -> Network:
+    torch.manual_seed(recipe.seed)
+    network = build_network(
+        variant, recipe.network.model_copy(update={"pretrained": False}) if start else recipe.network
+    )
+    for block in network.modules():
+        if isinstance(block, Tffm) and recipe.optimiser.tffm_start == "shut":
+            block.start_shut()
+        if isinstance(block, Tffm) and recipe.optimiser.tffm_start == "open":
+            block.start_open()
+    if start:
+        start.load_into(network)
+    return network
+
+
+def parameter_groups(network: Network, settings: OptimiserSettings) -> list[dict[str, Any]]:
+    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
+    for name, weight in network.named_parameters():
+        peak = (name.startswith("tffm.") and settings.tffm_rate) or settings.rate
+        decay = settings.weight_decay if weight.ndim > 1 or settings.decay_biases else 0.0
+        groups.setdefault((peak, decay), []).append(weight)
+    return [
+        {"params": weights, "peak": peak, "weight_decay": decay} for (peak, decay), weights in groups.items()
+    ]
+
+
+class Learner:
+    def __init__(
+        self, variant: Variant, recipe: Recipe, start: Checkpoint | None, device: torch.device
+    ) -> None:
+        self.variant, self.recipe, self.device = variant, recipe, device
+        self.network = starting_network(variant, recipe, start)
+        self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
+        groups = parameter_groups(self.network, recipe.optimiser)
+        self.optimiser = torch.optim.AdamW(groups, betas=recipe.optimiser.betas, fused=True)
+
+    def set_mode(self, progress: float) -> None:
+        settings = self.recipe.optimiser
+        self.network.train(not settings.freeze_statistics)
+        for block in self.network.modules():
+            if isinstance(block, Tffm) and progress < settings.tffm_statistics_share:
+                block.train()
+
+    def step(self, task: Task, batch: Batch, step: int, progress: float) -> float:
+        settings = self.recipe.optimiser
+        seed_chance(self.recipe.seed, "dropout", step)  # the same blocks drop out in every variant
+        self.set_mode(progress)
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["peak"] * rate_share(settings, step, progress)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.device.type == "cuda"):
+            logits = self.network.decode(batch.normalised.contiguous(memory_format=torch.channels_last))
+        loss = task.loss(logits.float().contiguous(), batch)
+        if not loss.isfinite():
+            raise TrainingError(
+                f"The {self.variant} loss is not finite at step {step}. Lower optimiser.rate."
+            )
+        self.optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        if settings.clip_norm:
+            nn.utils.clip_grad_norm_(self.network.parameters(), settings.clip_norm)
+        self.optimiser.step()
+        self.update_average(max(settings.averaging_rate, 5 / (step + 6)))  # forgets the start quickly
+        return loss.item()
+
+    def update_average(self, rate: float) -> None:
+        slow, live = (
+            [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
+            for network in (self.average, self.network)
+        )
+        torch._foreach_lerp_(slow, live, rate)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name).state_dict() for name in ("network", "average", "optimiser")}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        for name, saved in state.items():
+            getattr(self, name).load_state_dict(saved)

@@ -1,0 +1,185 @@
+import csv
+import subprocess
+import sys
+from statistics import fmean
+
+import pytest
+import torch
+from PIL import Image, ImageDraw
+from safetensors.torch import load_file
+from support import SAMPLE, command, record
+
+from tffm_training.checkpoints import read_checkpoint
+from tffm_training.cli import CHECKPOINTS, REPOSITORY
+from tffm_training.errors import TrainingError
+from tffm_training.learner import Learner, rate_share, starting_network
+from tffm_training.recipe_files import load_stages
+from tffm_training.run import Run
+from tffm_training.settings import OptimiserSettings
+from tffm_training.tasks.vessels import VesselTask
+
+SMALL = ["network.side=64", "reports=1"]
+PAPER = ["--recipe", "paper", *SMALL, "network.pretrained=false", "data.batch=2"]
+CPU = torch.device("cpu")
+
+
+def assert_same_weights(first, second):
+    torch.testing.assert_close(load_file(first), load_file(second), rtol=0, atol=0)
+
+
+def test_the_loss_falls_and_the_export_runs_through_tffm_segment(raw, tmp_path):
+    run, masks = tmp_path / "run", tmp_path / "masks"
+    command(
+        "train",
+        raw,
+        "--out",
+        run,
+        *PAPER,
+        "network.side=128",
+        "epochs=null",
+        "steps=24",
+        "optimiser.rate=0.01",
+    )
+    losses = record(run)["losses"]["tffm"]
+    assert fmean(losses[-4:]) < fmean(losses[:4]) - 0.05
+
+    command("export", run, "--out", tmp_path)
+    segment = ["node", REPOSITORY / "bin/tffm.js", "segment", SAMPLE, "--out", masks]
+    subprocess.run([*segment, "--model", tmp_path / "tffm.onnx"], check=True, timeout=120)
+    mask = Image.open(masks / "retina.png").convert("RGB")
+    assert mask.size == Image.open(SAMPLE).size
+    assert mask.getbbox() is not None
+    assert len(list(csv.DictReader((masks / "results.csv").read_text().splitlines()))) == 1
+
+
+@pytest.mark.parametrize(
+    ("recipe", "switches"),
+    [("gpu", ["data.relabel_at=[0.2]"]), ("shipped", ["pretraining.steps=4", "pretraining.data.crop=64"])],
+)
+def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path, monkeypatch, recipe, switches):
+    words = ["train", data, "--recipe", recipe, *SMALL, "steps=4", "reports=2", *switches]
+    if recipe == "gpu":
+        words.append("variants=[baseline]")
+    command(*words, "--out", tmp_path / "straight")
+
+    step, taken, killed = Run.step, [], set()
+
+    def step_or_die(run):
+        if run.standing.step == 3 and run.out not in killed:
+            killed.add(run.out)
+            raise InterruptedError
+        taken.append(run.standing.step)
+        step(run)
+
+    monkeypatch.setattr(Run, "step", step_or_die)
+    stages = len(load_stages(recipe))
+    for _ in range(stages):
+        with pytest.raises(InterruptedError):
+            command(*words, "--out", tmp_path / "killed")
+    command(*words, "--out", tmp_path / "killed")
+    assert taken == [0, 1, 2, 2, 3] * stages
+    for weights in (tmp_path / "straight").glob("*.safetensors"):
+        assert_same_weights(weights, tmp_path / "killed" / weights.name)
+    assert record(tmp_path / "straight")["losses"] == record(tmp_path / "killed")["losses"]
+
+
+def test_both_variants_start_from_one_trunk():
+    (recipe,) = load_stages("gpu", SMALL)
+    tffm, baseline = (starting_network(variant, recipe, None).state_dict() for variant in recipe.variants)
+    assert {key.split(".")[0] for key in tffm.keys() - baseline.keys()} == {"tffm"}
+    assert all(torch.equal(tffm[key], baseline[key]) for key in baseline)
+
+
+def test_fine_tuning_starts_level_and_the_baseline_is_unaffected_by_its_rival(data, tmp_path):
+    command("fine-tune", data, "--out", tmp_path / "both", *SMALL, "steps=2")
+    command("fine-tune", data, "--out", tmp_path / "alone", *SMALL, "steps=2", "variants=[baseline]")
+    losses = record(tmp_path / "both")["losses"]
+    assert losses["tffm"][0] == pytest.approx(losses["baseline"][0], abs=1e-3)
+    assert_same_weights(tmp_path / "both/baseline.safetensors", tmp_path / "alone/baseline.safetensors")
+    tuned, shipped = (
+        load_file(x / "baseline.safetensors")["head.0.bias"] for x in (tmp_path / "both", CHECKPOINTS)
+    )
+    assert 0 < (tuned - shipped).abs().max() < 1e-3
+
+    with pytest.raises(TrainingError, match="differs in its recipe"):
+        command("fine-tune", data, "--out", tmp_path / "both", *SMALL, "steps=3")
+    (tmp_path / "both/state.pt").unlink()
+    with pytest.raises(TrainingError, match="already holds weights"):
+        command("fine-tune", data, "--out", tmp_path / "both", *SMALL, "steps=2")
+
+
+def test_patience_stops_the_run_and_keeps_the_best_weights(raw, tmp_path, monkeypatch):
+    watched = iter([9, 3, 1, 2, 2])
+
+    def scripted(task, network, example):
+        return {"loss": next(watched, 0), "epoch": float(network.head[0].bias[0])}
+
+    def mark_epoch(learner, task, batch, step, progress):
+        learner.average.head[0].bias.fill_(step // task.steps_per_epoch + 1)
+        return 0.0
+
+    monkeypatch.setattr(VesselTask, "measure", scripted)
+    monkeypatch.setattr(Learner, "step", mark_epoch)
+    command("train", raw, "--out", tmp_path, *PAPER, "patience=2")
+    last = record(tmp_path)["scores"][-1]
+    assert (last["part"], last["step"], last["epoch"]) == ("test", 4 * 4, 2)
+
+
+def test_an_epoch_shows_each_training_photograph_once(raw):
+    task = VesselTask(load_stages("paper", ["network.side=64", "data.batch=2"])[0], raw, CPU)
+    first, second = (
+        [x.name for step in steps for x in task.next_in_epoch(step)] for steps in (range(4), range(4, 8))
+    )
+    assert first != second
+    assert sorted(first) == sorted(second) == sorted(example.name for example in task.parts["av"])
+
+
+def test_a_time_limit_ends_the_run(data, tmp_path):
+    command("fine-tune", data, "--out", tmp_path, *SMALL, "minutes=0.005", "variants=[baseline]")
+    assert 0 < record(tmp_path)["step"] < 100
+    assert (tmp_path / "baseline.safetensors").exists()
+
+
+def test_self_training_adds_classes_and_keeps_drawn_vessels(data):
+    task = VesselTask(load_stages("gpu", ["network.side=512"])[0], data, CPU)
+    (drawn,), (unlabelled,) = task.parts["vessel"], task.parts["unlabelled"]
+    vessels = drawn.planes[5].clone()
+    assert not drawn.planes[3:5].any() and not unlabelled.planes[3:].any()
+    task.relabel([read_checkpoint(CHECKPOINTS / "baseline.safetensors").network()])
+    assert torch.equal(drawn.planes[5], vessels)
+    assert all(plane.any() for plane in (*drawn.planes[3:5], *unlabelled.planes[3:]))
+
+
+def test_the_rate_warms_holds_and_falls():
+    settings = OptimiserSettings(warmup_steps=10, hold_share=0.4, final_rate_share=0.1)
+    shares = [rate_share(settings, step, step / 100) for step in (4, 40, 70, 100)]
+    assert shares == pytest.approx([0.5, 1, 0.55, 0.1])
+
+
+def test_the_disc_network_fine_tunes_on_prepared_outlines(tmp_path):
+    photograph = Image.open(SAMPLE)
+    outline = Image.new("L", photograph.size)
+    ImageDraw.Draw(outline).circle((211, 649), 99, 255)
+    for folder, image in (("in", photograph), ("outlines", outline)):
+        (tmp_path / folder).mkdir()
+        for name in "ab":
+            image.save(tmp_path / folder / f"{name}.bmp")
+    (tmp_path / "foveae.csv").write_text("name,x,y\na,707,711\nb,707,711\n")
+    labels = ["--outlines", tmp_path / "outlines", "--foveae", tmp_path / "foveae.csv"]
+    command("prepare-disc", tmp_path / "in", *labels, "--out", tmp_path)
+    command("fine-tune", tmp_path, "--recipe", "disc", "--out", tmp_path / "run", "steps=2", "data.batch=2")
+    before, *_, after = record(tmp_path / "run")["scores"]
+    assert before["disc_dice"] > 85 and before["fovea_miss"] < 3
+    assert after["step"] == 2 and after["loss"] != before["loss"]
+
+
+def test_a_checkpoint_of_another_network_is_refused(data, tmp_path):
+    with pytest.raises(TrainingError, match="another network"):
+        command("fine-tune", data, "--out", tmp_path, *SMALL, "--from", CHECKPOINTS / "disc.safetensors")
+
+
+def test_an_error_is_one_line_and_a_failing_status(tmp_path):
+    words = ["-c", "from tffm_training.cli import main; main()", "fine-tune", tmp_path, "--out", tmp_path]
+    result = subprocess.run([sys.executable, *words], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "holds no photographs" in result.stderr and "Traceback" not in result.stderr
