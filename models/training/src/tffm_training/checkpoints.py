@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 
 from .errors import TrainingError
@@ -69,4 +69,4 @@ def write_checkpoint(path: Path, network: Network, settings: NetworkSettings) ->
         for key, tensor in network.state_dict().items()
     }
     with replacing(path) as partial:
-        save_file(weights, partial, {"network": settings.model_dump_json()})
+        partial.write_bytes(save(weights, {"network": settings.model_dump_json()}))
