@@ -1,0 +1,61 @@
+import { InputError } from '../errors';
+import type { RgbImage } from '../image/image';
+import type { Dataset } from './dataset';
+import type { Frame } from './frames';
+
+/** The one place where stored values become 8-bit RGB, for display and for the networks alike. */
+export function frameToRgb(frame: Frame, dataset: Dataset): RgbImage {
+  const { width, height, samples } = frame;
+  const model = dataset.text('PhotometricInterpretation') ?? 'RGB';
+  if (
+    !/^(RGB|MONOCHROME[12]|YBR_(FULL|FULL_422|ICT|RCT))$/.test(model) ||
+    dataset.number('PixelRepresentation') === 1
+  ) {
+    throw new InputError(
+      `Pixels stored as ${model}${dataset.number('PixelRepresentation') ? ' with a sign' : ''} are not supported.`,
+    );
+  }
+  const values = toEightBits(frame.values);
+  if (model === 'MONOCHROME1') for (let i = 0; i < values.length; i++) values[i] = 255 - values[i];
+  const isInterleaved = samples === 3 && !frame.isPlanar && !frame.isSubsampled;
+  const data = isInterleaved ? values : interleave(values, frame);
+  if (samples === 3 && model.startsWith('YBR_FULL') && !frame.isRgb) convertYbr(data);
+  return { width, height, data };
+}
+
+/** By the bits in use: cameras store 10, 12 or 14 bits and declare 16. */
+function toEightBits(values: Uint8Array | Uint16Array): Uint8Array {
+  if (values.BYTES_PER_ELEMENT === 1) return values as Uint8Array;
+  let used = 0;
+  for (let i = 0; i < values.length; i++) used |= values[i];
+  const shift = Math.max(0, 2 * Math.ceil((32 - Math.clz32(used)) / 2) - 8);
+  const reduced = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) reduced[i] = values[i] >> shift;
+  return reduced;
+}
+
+function interleave(values: Uint8Array, { width, height, samples, isSubsampled }: Frame): Uint8Array {
+  const pixels = width * height;
+  const plane = samples === 3 ? pixels : 0;
+  const data = new Uint8Array(pixels * 3);
+  for (let i = 0; i < pixels; i++) {
+    const pair = (i >> 1) * 4;
+    data[3 * i] = values[isSubsampled ? pair + (i & 1) : i];
+    data[3 * i + 1] = values[isSubsampled ? pair + 2 : plane + i];
+    data[3 * i + 2] = values[isSubsampled ? pair + 3 : 2 * plane + i];
+  }
+  return data;
+}
+
+/** PS3.3 C.7.6.3.1.2. */
+function convertYbr(data: Uint8Array): void {
+  const clamped = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
+  for (let at = 0; at < data.length; at += 3) {
+    const luma = data[at];
+    const blue = data[at + 1] - 128;
+    const red = data[at + 2] - 128;
+    clamped[at] = luma + 1.402 * red;
+    clamped[at + 1] = luma - 0.344136 * blue - 0.714136 * red;
+    clamped[at + 2] = luma + 1.772 * blue;
+  }
+}

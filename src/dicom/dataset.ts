@@ -1,0 +1,114 @@
+import { data as dcmjs } from 'dcmjs';
+import { convertBytes } from 'dicom-character-set';
+import { parseDicom, type DataSet, type Element } from 'dicom-parser';
+import { Inflate } from 'fflate';
+import { InputError } from '../errors';
+import { MAX_PIXELS } from '../image/image';
+
+export const IMPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2';
+export const EXPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2.1';
+
+/** A parsed DICOM data set, read by keyword. An absent or empty attribute is undefined. */
+export class Dataset {
+  private readonly characterSet: string;
+
+  constructor(
+    readonly parsed: DataSet,
+    readonly transferSyntax: string,
+    parentCharacterSet = '',
+  ) {
+    this.characterSet = parsed.string('x00080005') ?? parentCharacterSet;
+  }
+
+  element(keyword: string): Element | undefined {
+    return this.parsed.elements[entryOf(keyword).tag];
+  }
+
+  bytes(keyword: string): Uint8Array | undefined {
+    const element = this.element(keyword);
+    if (!element?.length) return undefined;
+    return this.parsed.byteArray.subarray(element.dataOffset, element.dataOffset + element.length);
+  }
+
+  text(keyword: string): string | undefined {
+    const bytes = this.bytes(keyword);
+    const text = bytes && convertBytes(this.characterSet, bytes, { vr: entryOf(keyword).vr });
+    return text?.replaceAll('\0', '').trim() || undefined;
+  }
+
+  number(keyword: string, index = 0): number | undefined {
+    const { tag, vr } = entryOf(keyword);
+    if (!this.element(keyword)?.length) return undefined;
+    const value = vr === 'DS' || vr === 'IS' ? this.parsed.floatString(tag, index) : this.parsed.uint16(tag, index);
+    return Number.isFinite(value) ? value : undefined;
+  }
+
+  items(keyword: string): Dataset[] {
+    const items = this.element(keyword)?.items ?? [];
+    return items.flatMap(({ dataSet }) =>
+      dataSet ? [new Dataset(dataSet, this.transferSyntax, this.characterSet)] : [],
+    );
+  }
+
+  /** The first item of each sequence in turn. */
+  item(...path: string[]): Dataset | undefined {
+    return path.reduce<Dataset | undefined>((parent, keyword) => parent?.items(keyword).at(0), this);
+  }
+}
+
+function entryOf(keyword: string): { tag: string; vr: string } {
+  const entry = dcmjs.DicomMetaDictionary.nameMap[keyword];
+  if (!entry) throw new Error(`${keyword} is not a DICOM keyword.`);
+  return { tag: `x${entry.tag.replace(/[(,)]/g, '').toLowerCase()}`, vr: entry.vr };
+}
+
+function hasPreamble(bytes: Uint8Array): boolean {
+  return String.fromCharCode(...bytes.subarray(128, 132)) === 'DICM';
+}
+
+/** A Part 10 file, or a bare data set, which starts with group 0008. The first 132 bytes are enough. */
+export function isDicom(bytes: Uint8Array): boolean {
+  return hasPreamble(bytes) || (bytes[0] === 8 && bytes[1] === 0);
+}
+
+export function readDataset(bytes: Uint8Array): Dataset {
+  if (!isDicom(bytes)) throw new InputError('The file is not DICOM.');
+  const bareSyntax = /^[A-Z]{2}$/.test(String.fromCharCode(bytes[4], bytes[5]))
+    ? EXPLICIT_LITTLE_ENDIAN
+    : IMPLICIT_LITTLE_ENDIAN;
+  let start = 0;
+  try {
+    const parsed = parseDicom(bytes, {
+      TransferSyntaxUID: bareSyntax,
+      inflater: (_, position) => inflate(bytes.subarray((start = position))),
+    });
+    if (start > 0) return new Dataset(parsed, EXPLICIT_LITTLE_ENDIAN);
+    return new Dataset(parsed, (hasPreamble(bytes) && parsed.string('x00020010')) || bareSyntax);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const reachedPixels = (error as { dataSet?: DataSet }).dataSet?.elements.x00280100;
+    throw new InputError(
+      reachedPixels
+        ? 'The pixel data is incomplete: the file is cut short.'
+        : 'The DICOM file is damaged or cut short.',
+      { cause: error },
+    );
+  }
+}
+
+const MAX_INFLATED_BYTES = MAX_PIXELS * 6;
+const INFLATE_STEP = 1 << 16;
+
+function inflate(deflated: Uint8Array): Uint8Array {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  const stream = new Inflate((chunk) => {
+    length += chunk.length;
+    if (length > MAX_INFLATED_BYTES) throw new InputError(`The file unpacks to over ${MAX_INFLATED_BYTES / 1e6} MB.`);
+    chunks.push(chunk);
+  });
+  for (let at = 0; at < deflated.length; at += INFLATE_STEP) stream.push(deflated.subarray(at, at + INFLATE_STEP));
+  const bytes = new Uint8Array(length);
+  chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+  return bytes;
+}

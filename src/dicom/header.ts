@@ -1,0 +1,63 @@
+import { InputError } from '../errors';
+import type { Dataset } from './dataset';
+
+/** Patient and study attributes that every derived object repeats, empty if unknown (type 2). */
+export const REQUIRED_CONTEXT = [
+  'PatientName',
+  'PatientID',
+  'PatientBirthDate',
+  'PatientSex',
+  'StudyDate',
+  'StudyTime',
+  'StudyID',
+  'AccessionNumber',
+  'ReferringPhysicianName',
+] as const;
+/** Repeated where the source has them. */
+export const OPTIONAL_CONTEXT = ['IssuerOfPatientID', 'PatientAge', 'StudyDescription'] as const;
+const DESCRIPTIVE = [
+  'Modality',
+  'SeriesDescription',
+  'SeriesDate',
+  'SeriesTime',
+  'SeriesNumber',
+  'InstanceNumber',
+  'LossyImageCompression',
+] as const;
+const TEXTS = [...REQUIRED_CONTEXT, ...OPTIONAL_CONTEXT, ...DESCRIPTIVE];
+
+/** What we keep of a DICOM object, under DICOM's keywords. Plain data. */
+export interface Header extends Partial<Record<(typeof TEXTS)[number], string>> {
+  SOPClassUID: string;
+  SOPInstanceUID: string;
+  SeriesInstanceUID: string;
+  StudyInstanceUID: string;
+  Rows: number;
+  Columns: number;
+  NumberOfFrames: number;
+  /** From Image Laterality, or else the series' Laterality. */
+  ImageLaterality?: 'L' | 'R';
+  /** Millimetres between rows, then between columns. Absent unless the file states it. */
+  PixelSpacing?: [number, number];
+}
+
+/** @param uidFor Stands in for a UID that the file lacks. */
+export function readHeader(dataset: Dataset, uidFor: (keyword: string) => string): Header {
+  const uid = (keyword: string): string => dataset.text(keyword) ?? uidFor(keyword);
+  const SOPClassUID = dataset.text('SOPClassUID');
+  if (!SOPClassUID) throw new InputError('The DICOM file is not a photograph: it has no SOP class.');
+  const side = dataset.text('ImageLaterality') ?? dataset.text('Laterality');
+  const [rowSpacing = 0, columnSpacing = 0] = [0, 1].map((axis) => dataset.number('PixelSpacing', axis));
+  return {
+    ...Object.fromEntries(TEXTS.map((keyword) => [keyword, dataset.text(keyword)])),
+    SOPClassUID,
+    SOPInstanceUID: uid('SOPInstanceUID'),
+    SeriesInstanceUID: uid('SeriesInstanceUID'),
+    StudyInstanceUID: uid('StudyInstanceUID'),
+    Rows: dataset.number('Rows') ?? 0,
+    Columns: dataset.number('Columns') ?? 0,
+    NumberOfFrames: dataset.number('NumberOfFrames') || 1,
+    ImageLaterality: side === 'L' || side === 'R' ? side : undefined,
+    PixelSpacing: rowSpacing > 0 && columnSpacing > 0 ? [rowSpacing, columnSpacing] : undefined,
+  };
+}

@@ -1,0 +1,120 @@
+import { data as dcmjs } from 'dcmjs';
+import { CLASS_COLOURS, classEntries, type VesselClass, type VesselMasks } from '../classes';
+import { findRuns } from '../image/components';
+import type { Mask } from '../image/image';
+import type { Source } from '../photograph';
+import { RESEARCH_NOTICE } from '../product';
+import type { Provenance } from '../segmentation/models';
+import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from './codes';
+import type { Header } from './header';
+import { SEGMENTATION } from './sop-classes';
+import { newUid } from './uid';
+import { derivedFrom, writeDicom, type DicomFile } from './write';
+
+export const REPAIRED = 'repair=on';
+
+/**
+ * A BINARY SEG with one frame a class, numbered from 1 in the order artery, vein, vessel.
+ * A photograph has no frame of reference, so the SEG claims no position or orientation, and spacing only as the source states it.
+ */
+export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenance: Provenance): DicomFile {
+  const classes = classEntries(masks);
+  if (classes.some(([, mask]) => mask.width !== header.Columns || mask.height !== header.Rows)) {
+    throw new Error('The masks do not have the size of their photograph.');
+  }
+  const source = { ReferencedSOPClassUID: header.SOPClassUID, ReferencedSOPInstanceUID: header.SOPInstanceUID };
+  const derivation = {
+    DerivationCodeSequence: code('DCM', '113076', 'Segmentation'),
+    SourceImageSequence: {
+      ...source,
+      ...(header.NumberOfFrames > 1 && { ReferencedFrameNumber: frame }),
+      SpatialLocationsPreserved: 'YES',
+      PurposeOfReferenceCodeSequence: code('DCM', '121322', 'Source image for image processing operation'),
+    },
+  };
+  const DimensionOrganizationUID = newUid();
+  const side = header.ImageLaterality;
+  return writeDicom({
+    ...derivedFrom(header, SEGMENTATION),
+    Modality: 'SEG',
+    SeriesNumber: 900,
+    SeriesDescription: `Retinal vessels${side ? ` (${side})` : ''}${provenance.isEdited ? ', corrected' : ''}`,
+    ImageType: ['DERIVED', 'PRIMARY'],
+    ContentLabel: 'RETINAL_VESSELS',
+    ContentDescription: RESEARCH_NOTICE,
+    ContentCreatorName: '',
+    PatientOrientation: '',
+    LossyImageCompression: header.LossyImageCompression === '01' ? '01' : '00',
+    SegmentationType: 'BINARY',
+    SegmentsOverlap: classes.length > 1 ? 'YES' : 'NO',
+    SegmentSequence: classes.map(([name], i) => describeSegment(name, i + 1, header, provenance)),
+    ReferencedSeriesSequence: { SeriesInstanceUID: header.SeriesInstanceUID, ReferencedInstanceSequence: source },
+    DimensionOrganizationSequence: { DimensionOrganizationUID },
+    DimensionIndexSequence: {
+      DimensionOrganizationUID,
+      DimensionIndexPointer: 0x0062000b,
+      FunctionalGroupPointer: 0x0062000a,
+      DimensionDescriptionLabel: 'Segment Number',
+    },
+    SharedFunctionalGroupsSequence: header.PixelSpacing
+      ? { PixelMeasuresSequence: { PixelSpacing: header.PixelSpacing } }
+      : [{}],
+    PerFrameFunctionalGroupsSequence: classes.map((_, i) => ({
+      DerivationImageSequence: derivation,
+      FrameContentSequence: { DimensionIndexValues: i + 1 },
+      SegmentIdentificationSequence: { ReferencedSegmentNumber: i + 1 },
+    })),
+    SamplesPerPixel: 1,
+    PhotometricInterpretation: 'MONOCHROME2',
+    Rows: header.Rows,
+    Columns: header.Columns,
+    NumberOfFrames: classes.length,
+    BitsAllocated: 1,
+    BitsStored: 1,
+    HighBit: 0,
+    PixelRepresentation: 0,
+    PixelData: packBits(classes.map(([, mask]) => mask)).buffer,
+  });
+}
+
+function describeSegment(
+  name: VesselClass,
+  number: number,
+  { ImageLaterality }: Header,
+  provenance: Provenance,
+): object {
+  return {
+    SegmentNumber: number,
+    SegmentLabel: CLASS_CODES[name].CodeMeaning,
+    SegmentAlgorithmType: provenance.isEdited ? 'SEMIAUTOMATIC' : 'AUTOMATIC',
+    SegmentAlgorithmName: provenance.algorithm,
+    SegmentationAlgorithmIdentificationSequence: {
+      AlgorithmFamilyCodeSequence: ARTIFICIAL_INTELLIGENCE,
+      AlgorithmName: provenance.algorithm,
+      AlgorithmVersion: provenance.version,
+      AlgorithmParameters: provenance.isRepaired ? REPAIRED : 'repair=off',
+    },
+    SegmentedPropertyCategoryCodeSequence: code('SCT', '85756007', 'Tissue'),
+    SegmentedPropertyTypeCodeSequence: CLASS_CODES[name],
+    AnatomicRegionSequence: {
+      ...RETINA,
+      ...(ImageLaterality && { AnatomicRegionModifierSequence: SIDE_CODES[ImageLaterality] }),
+    },
+    RecommendedDisplayCIELabValue: dcmjs.Colors.rgb2DICOMLAB(CLASS_COLOURS[name].map((value) => value / 255)).map(
+      Math.round,
+    ),
+  };
+}
+
+/** Bits run on from one frame into the next; only the end is padded, to an even length. */
+function packBits(masks: Mask[]): Uint8Array {
+  const pixels = masks[0].data.length;
+  const packed = new Uint8Array(2 * Math.ceil((pixels * masks.length) / 16));
+  masks.forEach((mask, frame) => {
+    const { from, to } = findRuns(mask);
+    from.forEach((start, run) => {
+      for (let bit = frame * pixels + start; bit < frame * pixels + to[run]; bit++) packed[bit >>> 3] |= 1 << (bit & 7);
+    });
+  });
+  return packed;
+}

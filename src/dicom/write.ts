@@ -1,0 +1,97 @@
+import { data as dcmjs } from 'dcmjs';
+import type { Photograph } from '../photograph';
+import { PRODUCT } from '../product';
+import { EXPLICIT_LITTLE_ENDIAN } from './dataset';
+import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from './header';
+import { newUid } from './uid';
+
+const IMPLEMENTATION_CLASS = '2.25.147689331940592517846930154107712230722';
+
+/** A finished DICOM object. */
+export interface DicomFile {
+  SOPClassUID: string;
+  SOPInstanceUID: string;
+  SeriesInstanceUID: string;
+  StudyInstanceUID: string;
+  bytes: Uint8Array;
+}
+
+export type Attributes = Omit<DicomFile, 'bytes'> & Record<string, unknown>;
+
+/** Encodes attributes, given by keyword, as a Part 10 file in UTF-8. */
+export function writeDicom(attributes: Attributes): DicomFile {
+  const { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, StudyInstanceUID } = attributes;
+  const { DicomDict, DicomMetaDictionary: dictionary } = dcmjs;
+  const file = new DicomDict(
+    dictionary.denaturalizeDataset({
+      FileMetaInformationVersion: new Uint8Array([0, 1]).buffer,
+      MediaStorageSOPClassUID: SOPClassUID,
+      MediaStorageSOPInstanceUID: SOPInstanceUID,
+      TransferSyntaxUID: EXPLICIT_LITTLE_ENDIAN,
+      ImplementationClassUID: IMPLEMENTATION_CLASS,
+    }),
+  );
+  file.dict = dictionary.denaturalizeDataset({
+    ...attributes,
+    SpecificCharacterSet: 'ISO_IR 192',
+    _vrMap: { PixelData: 'OB' },
+  });
+  return { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, StudyInstanceUID, bytes: new Uint8Array(file.write()) };
+}
+
+function patientAndStudy(header: Header): Record<string, string | undefined> & Pick<Header, 'StudyInstanceUID'> {
+  return {
+    ...Object.fromEntries(REQUIRED_CONTEXT.map((keyword) => [keyword, header[keyword] ?? ''])),
+    ...Object.fromEntries(OPTIONAL_CONTEXT.flatMap((keyword) => (header[keyword] ? [[keyword, header[keyword]]] : []))),
+    StudyInstanceUID: header.StudyInstanceUID,
+  };
+}
+
+/** What a new object made from a photograph starts with: its patient and study, a series of its own, and who made it when. */
+export function derivedFrom(source: Header, SOPClassUID: string): Attributes {
+  const now = new Date();
+  const [date, time] = new Date(now.getTime() - now.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .replace(/[-:]/g, '')
+    .split(/[T.]/);
+  return {
+    ...patientAndStudy(source),
+    SOPClassUID,
+    SOPInstanceUID: newUid(),
+    SeriesInstanceUID: newUid(),
+    InstanceNumber: 1,
+    SeriesDate: date,
+    SeriesTime: time,
+    ContentDate: date,
+    ContentTime: time,
+    Manufacturer: PRODUCT.name,
+    ManufacturerModelName: PRODUCT.name,
+    DeviceSerialNumber: '0',
+    SoftwareVersions: PRODUCT.version,
+  };
+}
+
+/** The DICOM form of a JPEG, PNG or TIFF: the pixels that were segmented, as a secondary capture. */
+export function writePhotograph({ header, image }: Photograph): DicomFile {
+  const { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, SeriesDescription, SeriesNumber, InstanceNumber, Modality } =
+    header;
+  const pixels = new Uint8Array(image.data.length + (image.data.length % 2));
+  pixels.set(image.data);
+  return writeDicom({
+    ...patientAndStudy(header),
+    ...{ SOPClassUID, SOPInstanceUID, SeriesInstanceUID, SeriesDescription, SeriesNumber, InstanceNumber, Modality },
+    ConversionType: 'WSD',
+    Laterality: '',
+    PatientOrientation: '',
+    SamplesPerPixel: 3,
+    PhotometricInterpretation: 'RGB',
+    PlanarConfiguration: 0,
+    Rows: image.height,
+    Columns: image.width,
+    BitsAllocated: 8,
+    BitsStored: 8,
+    HighBit: 7,
+    PixelRepresentation: 0,
+    PixelData: pixels.buffer,
+  });
+}

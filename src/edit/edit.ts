@@ -1,0 +1,33 @@
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes';
+
+/** Pixels, as y * width + x, that a change turns on and off in one class. */
+export interface PixelChange {
+  set: Uint32Array;
+  cleared: Uint32Array;
+}
+
+/** A change to the masks: a brush stroke, a correction or a repair. */
+export type Edit = ByClass<PixelChange>;
+
+/** Changes the masks in place. Returns the pixels that really changed, so that the inverse restores them exactly. */
+export function applyEdit(masks: VesselMasks, edit: Edit): Edit {
+  return mapClasses(edit, ({ set, cleared }, name) => {
+    const data = masks[name]?.data;
+    if (!data) throw new Error(`There is no ${name} mask to edit.`);
+    const write = (pixels: Uint32Array, value: number): Uint32Array =>
+      pixels.filter((pixel) => {
+        const changes = data[pixel] !== value;
+        data[pixel] = value;
+        return changes;
+      });
+    return { cleared: write(cleared, 0), set: write(set, 1) };
+  });
+}
+
+export function invertEdit(edit: Edit): Edit {
+  return mapClasses(edit, ({ set, cleared }) => ({ set: cleared, cleared: set }));
+}
+
+export function isEmptyEdit(edit: Edit): boolean {
+  return classEntries(edit).every(([, { set, cleared }]) => set.length + cleared.length === 0);
+}

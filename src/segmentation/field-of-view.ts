@@ -1,0 +1,215 @@
+import type { Rgb } from '../classes';
+import { InputError } from '../errors';
+import { findComponents } from '../image/components';
+import { areaOfSpans, emptySpans, fillConvexHull, shrinkSpans, type Spans } from '../image/hull';
+import { emptyMask, type Mask, type RgbImage, type Size } from '../image/image';
+import { median, quantile } from '../statistics';
+
+/** The square that the networks see. It may reach past the photograph. */
+export interface Crop {
+  left: number;
+  top: number;
+  side: number;
+}
+
+/** The lit, convex part of a photograph. */
+export interface FieldOfView extends Size, Spans {
+  crop: Crop;
+}
+
+interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+const SAMPLES_ACROSS = 400;
+const DARK = 16;
+const MIN_SIDE = 64;
+
+export function isInField({ left, right }: Spans, x: number, y: number): boolean {
+  const row = Math.round(y);
+  return x + 0.5 >= left[row] && x + 0.5 < right[row];
+}
+
+/** Finds the field of view on a surround of any even colour, with or without text on it. */
+export function findFieldOfView(image: RgbImage): FieldOfView {
+  const { width, height } = image;
+  if (Math.min(width, height) < MIN_SIDE) {
+    throw new InputError(`There is no retina in the picture: it has only ${width} × ${height} pixels.`);
+  }
+  let spans = litSpans(image, { left: 0, top: 0, right: width, bottom: height });
+  if (!spans) throw new InputError('The picture is blank.');
+  // A rectangle may be a print or a screenshot, with the real surround inside it.
+  const box = boundsOf(spans);
+  if (fillOf(spans, box) > 0.98) spans = litSpans(image, box) ?? spans;
+  return { width, height, ...spans, crop: cropAround(spans, width) };
+}
+
+function litSpans(image: RgbImage, box: Box): Spans | undefined {
+  const { width, data } = image;
+  const surround = surroundColour(image, box);
+  const [red, green, blue] = surround;
+  const contrastAt = (x: number, y: number): number => {
+    const at = (y * width + x) * 3;
+    return Math.max(Math.abs(data[at] - red), Math.abs(data[at + 1] - green), Math.abs(data[at + 2] - blue));
+  };
+
+  const step = Math.ceil(Math.max(box.right - box.left, box.bottom - box.top) / SAMPLES_ACROSS);
+  const coarse = emptyMask({
+    width: Math.ceil((box.right - box.left) / step),
+    height: Math.ceil((box.bottom - box.top) / step),
+  });
+  for (let y = box.top, at = 0; y < box.bottom; y += step) {
+    for (let x = box.left; x < box.right; x += step) coarse.data[at++] = contrastAt(x, y);
+  }
+  const lit = coarse.data.filter((contrast, at) => at % 7 === 0 && contrast > 8);
+  if (lit.length === 0) return undefined;
+  const threshold = Math.max(8, 0.12 * quantile(lit, 0.6));
+  coarse.data = coarse.data.map((contrast) => Number(contrast > threshold));
+  const core = largestBlob(coarse);
+  if (!core) return undefined;
+
+  // Find the exact edge within a few samples of the core, so that text further out is never reached.
+  const spans = emptySpans(image);
+  const reach = CORE_MARGIN + 2;
+  for (let y = box.top; y < box.bottom; y++) {
+    const row = Math.floor((y - box.top) / step);
+    let [from, to] = [Infinity, -Infinity];
+    for (let near = Math.max(0, row - reach); near <= Math.min(coarse.height - 1, row + reach); near++) {
+      if (core.right[near] > 0) [from, to] = [Math.min(from, core.left[near]), Math.max(to, core.right[near])];
+    }
+    from = Math.max(box.left, box.left + (from - reach) * step);
+    to = Math.min(box.right, box.left + (to + reach) * step);
+    while (from < to && contrastAt(from, y) <= threshold) from++;
+    while (from < to && contrastAt(to - 1, y) <= threshold) to--;
+    if (from < to) [spans.left[y], spans.right[y]] = [from, to];
+  }
+  fillConvexHull(spans);
+
+  if (Math.max(...surround) <= DARK) return spans;
+  if (looksLikeFundus(surround) && !hasSharpEdge(spans, contrastAt, step, box)) return spansOf(image, box);
+  // The rim blends with a light surround, and the networks would take that line for a vessel.
+  return shrinkSpans(spans, Math.ceil(step / 2));
+}
+
+/** Text covers a corner or two at most, so the two corners that agree best show the surround. */
+function surroundColour({ width, data }: RgbImage, box: Box): Rgb {
+  const step = Math.max(1, Math.floor(Math.min(box.right - box.left, box.bottom - box.top) / 320));
+  const corner = (left: number, top: number): Rgb => {
+    const channel = (offset: number): number =>
+      median(
+        Array.from(
+          { length: 64 },
+          (_, i) => data[((top + (i >> 3) * step) * width + left + (i & 7) * step) * 3 + offset],
+        ),
+      );
+    return [channel(0), channel(1), channel(2)];
+  };
+  const corners = [box.left, box.right - 8 * step].flatMap((x) =>
+    [box.top, box.bottom - 8 * step].map((y) => corner(x, y)),
+  );
+  const darkest = corners.reduce((a, b) => (Math.max(...b) < Math.max(...a) ? b : a));
+  if (Math.max(...darkest) <= DARK) return darkest;
+  const gap = (a: Rgb, b: Rgb): number => Math.max(...a.map((value, i) => Math.abs(value - b[i])));
+  const disagreement = (a: Rgb): number => corners.reduce((total, b) => total + gap(a, b), 0);
+  return corners.reduce((a, b) => (disagreement(b) < disagreement(a) ? b : a));
+}
+
+const CORE_MARGIN = 2;
+
+/** The convex hull of the largest lit piece, once thin strokes such as text are worn away. */
+function largestBlob({ width, height, data }: Mask): Spans | undefined {
+  const worn = emptyMask({ width, height });
+  const [across, down] = [CORE_MARGIN, CORE_MARGIN * width];
+  for (let y = CORE_MARGIN; y < height - CORE_MARGIN; y++) {
+    for (let at = y * width + across; at < (y + 1) * width - across; at++) {
+      worn.data[at] =
+        data[at] &
+        data[at - 1] &
+        data[at + 1] &
+        data[at - width] &
+        data[at + width] &
+        data[at - across] &
+        data[at + across] &
+        data[at - down] &
+        data[at + down];
+    }
+  }
+  const { areas, componentOfRun, from, to } = findComponents(worn);
+  if (!(areas[0] > 0.01 * width * height)) return undefined;
+  const spans = emptySpans(worn);
+  componentOfRun.forEach((component, run) => {
+    if (component !== 0) return;
+    const y = Math.floor(from[run] / width);
+    if (spans.right[y] === 0) spans.left[y] = from[run] - y * width;
+    spans.right[y] = to[run] - y * width;
+  });
+  fillConvexHull(spans);
+  return spans;
+}
+
+/** Corners that are neither black nor white may be retina themselves, in a photograph cropped inside its field. */
+function looksLikeFundus(colour: Rgb): boolean {
+  return Math.max(...colour) > 3 * DARK && Math.min(...colour) < 255 - DARK;
+}
+
+/** An aperture ends in a step. Shading inside a retina only drifts past the threshold. */
+function hasSharpEdge(
+  { left, right }: Spans,
+  contrastAt: (x: number, y: number) => number,
+  step: number,
+  box: Box,
+): boolean {
+  const rises: number[] = [];
+  for (let y = box.top; y < box.bottom; y += step) {
+    if (right[y] - left[y] < 8 * step) continue;
+    if (left[y] - step >= box.left) rises.push(contrastAt(left[y] + 3 * step, y) - contrastAt(left[y] - step, y));
+    if (right[y] + step < box.right) rises.push(contrastAt(right[y] - 3 * step, y) - contrastAt(right[y] + step, y));
+  }
+  return median(rises) > DARK;
+}
+
+function spansOf(size: Size, box: Box): Spans {
+  const spans = emptySpans(size);
+  spans.left.fill(box.left, box.top, box.bottom);
+  spans.right.fill(box.right, box.top, box.bottom);
+  return spans;
+}
+
+function boundsOf({ left, right }: Spans): Box {
+  return {
+    left: left.reduce((least, from, y) => (right[y] > 0 ? Math.min(least, from) : least), Infinity),
+    top: right.findIndex((to) => to > 0),
+    right: right.reduce((most, to) => Math.max(most, to)),
+    bottom: right.findLastIndex((to) => to > 0) + 1,
+  };
+}
+
+function fillOf(spans: Spans, box: Box): number {
+  return areaOfSpans(spans) / ((box.right - box.left) * (box.bottom - box.top));
+}
+
+/** As in training: the square around the rows and columns of which more than a twentieth is lit. */
+function cropAround(spans: Spans, width: number): Crop {
+  const { left, right } = spans;
+  const box = boundsOf(spans);
+  const columns = new Int32Array(width + 1);
+  right.forEach((to, y) => {
+    columns[left[y]]++;
+    columns[to]--;
+  });
+  for (let x = 1; x < width; x++) columns[x] += columns[x - 1];
+  const extent = (counts: Int32Array, full: number): [number, number] => {
+    const isLit = (count: number): boolean => count > full / 20;
+    return [counts.findIndex(isLit), counts.findLastIndex(isLit) + 1];
+  };
+  const [x0, x1] = extent(columns.subarray(0, width), box.bottom - box.top);
+  const [y0, y1] = extent(
+    right.map((to, y) => to - left[y]),
+    box.right - box.left,
+  );
+  const side = Math.max(x1 - x0, y1 - y0);
+  return { left: Math.floor((x0 + x1 - side) / 2), top: Math.floor((y0 + y1 - side) / 2), side };
+}
