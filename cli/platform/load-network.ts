@@ -1,19 +1,17 @@
 import { availableParallelism } from 'node:os';
-import path from 'node:path';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
-import { MODELS, type ModelName } from '../../src/segmentation/models';
+import { InputError, messageOf } from '../../src/errors';
 import { networkOf, type Network } from '../../src/segmentation/network';
-import { PACKAGE_ROOT } from './package-root';
 
-export function modelPath(name: ModelName): string {
-  return path.join(PACKAGE_ROOT, 'models', MODELS[name].file);
-}
+export { modelPath } from './model';
 
 export async function loadNetwork(file: string, threads = availableParallelism()): Promise<Network> {
   // Spinning threads would take the cores that decoding and writing need.
   const extra = { session: { intra_op: { allow_spinning: '0' } } };
-  return networkOf(
-    await InferenceSession.create(file, { intraOpNumThreads: threads, logSeverityLevel: 3, extra }),
-    Tensor,
+  const session = await InferenceSession.create(file, { intraOpNumThreads: threads, logSeverityLevel: 3, extra }).catch(
+    (error: unknown) => {
+      throw new InputError(`The network cannot be loaded: ${messageOf(error)}`, { cause: error });
+    },
   );
+  return networkOf(session, Tensor);
 }

@@ -1,0 +1,1 @@
+export const EXIT = { allDone: 0, couldNotRun: 1, someFailed: 2, interrupted: 130 } as const;
