@@ -2,7 +2,7 @@ import type { Runs } from '../image/components';
 
 /** Neighbourhoods, one bit a neighbour clockwise from the top left, whose centre goes in the given passes. */
 const IN_FIRST_PASS = [3, 6, 11, 12, 14, 131, 134, 143, 159, 161, 194, 198, 207, 227, 231, 243];
-const IN_SECOND_PASS = [24, 26, 56, 62, 63, 96, 126, 176, 192, 224, 248, 249, 252];
+const IN_SECOND_PASS = [24, 26, 56, 62, 63, 96, 104, 108, 126, 176, 192, 224, 248, 249, 252];
 const IN_BOTH_PASSES = [7, 10, 15, 28, 30, 31, 40, 60, 112, 120, 124, 130, 135, 160, 193, 195, 199, 225, 240, 241];
 
 const PASSES = new Uint8Array(256);
