@@ -1,0 +1,111 @@
+import type { ByClass, VesselMasks } from '../classes';
+import { findJunctions, throughPairs, type Arm, type Junction } from '../graph/junctions';
+import { territoryOf } from '../graph/territory';
+import type { VesselGraph } from '../graph/vessel-graph';
+import { pixelsOfComponent } from '../image/components';
+import type { Point } from '../image/image';
+import { strokePixels } from '../repair/stroke';
+import { rootTrees, type Disc } from '../trees/trees';
+import { moving } from './corrections-changes';
+import { vesselAt } from './corrections-pick';
+import type { Edit } from './edit';
+
+export interface SwapOptions {
+  /** Swap the clicked segment and all that it feeds. Otherwise the vessel is followed both ways, without its branches. */
+  downstream?: boolean;
+  /** Downstream is away from the disc or, without one, away from the widest end. */
+  disc?: Disc;
+}
+
+/** Swaps the vessel under a click between artery and vein. A vessel that crosses it stays whole. */
+export function swapVessel(
+  masks: VesselMasks,
+  graphs: ByClass<VesselGraph>,
+  click: Point,
+  tolerance: number,
+  { downstream = false, disc }: SwapOptions = {},
+): Edit | undefined {
+  const hit = vesselAt(masks, graphs, click, tolerance);
+  if (!hit || hit.name === 'vessel') return undefined;
+  const { name, mask, graph, component } = hit;
+  if (hit.segment === undefined) return moving(name, pixelsOfComponent(graph.components, component));
+
+  const junctions = findJunctions(graph);
+  const inner = junctions.find(({ links }) => links.some((link) => link === hit.segment));
+  const clicked = inner ? (throughPairs(inner)[0] ?? inner.arms)[0].segment : hit.segment;
+  const chosen = downstream ? allDownstream(graph, junctions, clicked, disc) : wholeVessel(junctions, clicked);
+
+  const isChosen = ({ segment }: Arm): boolean => chosen.has(segment);
+  const links = new Set(junctions.flatMap((junction) => junction.links));
+  const { pixels, owners } = territoryOf(mask, graph, junctions, (segment) =>
+    graph.segments[segment].component === component && !links.has(segment) ? Number(chosen.has(segment)) : undefined,
+  );
+
+  // Where swapped and kept vessels meet, each that passes through gets its own way across.
+  const kept = new Set<number>();
+  const added: number[] = [];
+  for (const junction of junctions) {
+    if (junction.arms.every(isChosen) || !junction.arms.some(isChosen)) continue;
+    for (const pixel of passage(
+      junction.arms.filter((arm) => !isChosen(arm)),
+      junction,
+      graph,
+    ))
+      kept.add(pixel);
+    for (const pixel of passage(junction.arms.filter(isChosen), junction, graph))
+      if (mask.data[pixel]) added.push(pixel);
+  }
+  const cleared = pixels.filter((pixel, i) => owners[i] === 1 && !kept.has(pixel));
+  const set = new Uint32Array(cleared.length + added.length);
+  set.set(cleared);
+  set.set(added, cleared.length);
+  return moving(name, cleared, set);
+}
+
+/** The pixels that join some of a junction's arms to each other. */
+function passage(arms: Arm[], centre: Point, { components }: VesselGraph): number[] {
+  if (arms.length < 2) return [];
+  return arms.flatMap(({ anchor, direction, width }) => {
+    const beyond = { x: anchor.x + direction.x * width, y: anchor.y + direction.y * width };
+    return [...strokePixels([centre, anchor, beyond], [width, width], components)];
+  });
+}
+
+function wholeVessel(junctions: Junction[], clicked: number): Set<number> {
+  const onward = new Map<number, number[]>();
+  for (const [{ segment: a }, { segment: b }] of junctions.flatMap(throughPairs)) {
+    onward.set(a, [...(onward.get(a) ?? []), b]);
+    onward.set(b, [...(onward.get(b) ?? []), a]);
+  }
+  const chosen = new Set([clicked]);
+  for (const segment of chosen) for (const next of onward.get(segment) ?? []) chosen.add(next);
+  return chosen;
+}
+
+function allDownstream(graph: VesselGraph, junctions: Junction[], clicked: number, disc?: Disc): Set<number> {
+  const { branches } = rootTrees(graph, disc);
+  const endOf = (segment: number, isStart: boolean): number => 2 * segment + Number(isStart);
+  const junctionAt = new Map(
+    junctions.flatMap((junction) => junction.arms.map((arm) => [endOf(arm.segment, arm.isStart), junction])),
+  );
+  const leavesStart = (segment: number): boolean => graph.segments[segment].from === branches[segment].upstream;
+
+  // Each chosen segment, and whether it is left by its first point.
+  const exits = new Map([[clicked, !leavesStart(clicked)]]);
+  for (const [segment, isStart] of exits) {
+    const junction = junctionAt.get(endOf(segment, isStart));
+    if (!junction) continue;
+    const isEntry = (arm: Arm): boolean => arm.segment === segment && arm.isStart === isStart;
+    const pairs = throughPairs(junction);
+    const crossing = pairs.length > 1 ? pairs.find((pair) => pair.some(isEntry)) : undefined;
+    // A vessel that runs into another must not take that one's trunk with it.
+    const feeds = junction.arms.every(
+      (arm) => isEntry(arm) || arm.isStart === leavesStart(arm.segment) || branches[arm.segment].closesLoop,
+    );
+    const isAlongTrunk = pairs[0]?.some(isEntry) && leavesStart(segment) === isStart;
+    for (const arm of crossing ?? (feeds || isAlongTrunk ? junction.arms : [])) {
+      if (!exits.has(arm.segment)) exits.set(arm.segment, !arm.isStart);
+    }
+  }
+  return new Set(exits.keys());
+}

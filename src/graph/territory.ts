@@ -1,0 +1,59 @@
+import type { Mask } from '../image/image';
+import { sum } from '../statistics';
+import type { Junction } from './junctions';
+import type { VesselGraph } from './vessel-graph';
+
+/** Pixels of a mask, each with the owner of the nearest stretch of centreline. */
+export interface Territory {
+  pixels: Uint32Array;
+  owners: Int32Array;
+}
+
+/**
+ * Shares a mask out among its centrelines. A side branch gets nothing inside its parent, so swapping it leaves no notch.
+ * @param ownerAt The owner of a segment's point, or undefined to leave that point out.
+ */
+export function territoryOf(
+  mask: Mask,
+  { segments, components }: VesselGraph,
+  junctions: Junction[],
+  ownerAt: (segment: number, point: number) => number | undefined,
+): Territory {
+  const { width, height, data } = mask;
+  const pixels = new Uint32Array(sum(components.areas));
+  const owners = new Int32Array(pixels.length);
+  const claimed = new Uint8Array(data.length);
+  let count = 0;
+  const claim = (pixel: number, owner: number): void => {
+    if (data[pixel] === 0 || claimed[pixel] === 1) return;
+    claimed[pixel] = 1;
+    pixels[count] = pixel;
+    owners[count++] = owner;
+  };
+
+  const [head, tail] = [new Int32Array(segments.length), new Int32Array(segments.length)];
+  for (const { arms } of junctions) {
+    for (const { segment, isStart, inset } of arms.toSorted((a, b) => b.width - a.width).slice(2)) {
+      (isStart ? head : tail)[segment] = inset + 1;
+    }
+  }
+  segments.forEach(({ x, y }, segment) => {
+    for (let point = head[segment]; point < x.length - tail[segment]; point++) {
+      const owner = ownerAt(segment, point);
+      if (owner !== undefined) claim(Math.round(y[point]) * width + Math.round(x[point]), owner);
+    }
+  });
+
+  for (let next = 0; next < count; next++) {
+    const pixel = pixels[next];
+    const owner = owners[next];
+    const column = pixel % width;
+    const left = column > 0 ? pixel - 1 : pixel;
+    const right = column < width - 1 ? pixel + 1 : pixel;
+    claim(left, owner);
+    claim(right, owner);
+    if (pixel >= width) for (let at = left; at <= right; at++) claim(at - width, owner);
+    if (pixel < (height - 1) * width) for (let at = left; at <= right; at++) claim(at + width, owner);
+  }
+  return { pixels: pixels.subarray(0, count), owners: owners.subarray(0, count) };
+}

@@ -1,0 +1,44 @@
+import { isInField, type FieldOfView } from '../segmentation/field-of-view';
+import { toNetwork, type Prediction } from '../segmentation/prediction';
+import { median } from '../statistics';
+
+/**
+ * A network's output at positions in the photograph. It is measured against the same picture's typical logits,
+ * so that it means the same for timid weights as for bold ones.
+ */
+export interface Evidence {
+  field: FieldOfView;
+  /** The picture's scale: 1/512 of the field of view, in pixels. All lengths in the repair are multiples of it. */
+  unit: number;
+  /** 0 at the threshold, 1 in typical background, below 0 in a vessel, and Infinity outside the field. */
+  absenceAt(x: number, y: number): number;
+  /** 1 in a typical artery, -1 in a typical vein. */
+  leanAt(x: number, y: number): number;
+}
+
+const SAMPLE_STRIDE = 37;
+
+export function evidenceOf({ field, side, logits }: Prediction): Evidence {
+  const [artery, vein, vessel] = [0, 1, 2].map((plane) => logits.subarray(plane * side ** 2, (plane + 1) * side ** 2));
+  const absences: number[] = [];
+  const leans: number[] = [];
+  for (let at = 0; at < vessel.length; at += SAMPLE_STRIDE) {
+    if (vessel[at] > 0) leans.push(Math.abs(artery[at] - vein[at]));
+    else if (at % 8 === 0) absences.push(-vessel[at]);
+  }
+  const [typicalAbsence, typicalLean] = [median(absences) || 1, median(leans) || 1];
+
+  const origin = toNetwork({ x: 0, y: 0 }, field.crop, side);
+  const scale = side / field.crop.side;
+  const cellOf = (position: number): number => Math.max(0, Math.min(side - 1, Math.round(position)));
+  const indexOf = (x: number, y: number): number => cellOf(origin.y + y * scale) * side + cellOf(origin.x + x * scale);
+  return {
+    field,
+    unit: field.crop.side / 512,
+    absenceAt: (x, y) => (isInField(field, x, y) ? -vessel[indexOf(x, y)] / typicalAbsence : Infinity),
+    leanAt(x, y) {
+      const at = indexOf(x, y);
+      return (artery[at] - vein[at]) / typicalLean;
+    },
+  };
+}

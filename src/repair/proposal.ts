@@ -1,0 +1,33 @@
+import type { VesselClass } from '../classes';
+import type { Edit } from '../edit/edit';
+import type { Point } from '../image/image';
+
+/** One inferred change, in the photograph's pixels. */
+export interface Repair {
+  kind: 'bridge' | 'class change' | 'speck';
+  /** The class that gains pixels or, for a speck, loses them. */
+  vesselClass: VesselClass;
+  place: Point;
+  /** The centreline of what changes; its longest stretch, if it forks. */
+  line: Point[];
+  /** From 0 to 1. It ranks repairs, and is not a calibrated probability. */
+  confidence: number;
+  edit: Edit;
+}
+
+/** A place for a reader to look at. */
+export interface Doubt {
+  place: Point;
+  reason: string;
+  /** Roughly the length of vessel that is at stake, in pixels, times the doubt about it. */
+  weight: number;
+}
+
+export interface Proposal {
+  repairs: Repair[];
+  doubts: Doubt[];
+}
+
+export function middleOf(line: Point[]): Point {
+  return line[line.length >> 1];
+}
