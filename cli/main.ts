@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { InputError } from '../src/errors';
 import { PRODUCT, RESEARCH_NOTICE } from '../src/product';
+import { addEvaluateCommand } from './commands/evaluate';
 import { addMergeCommand } from './commands/merge';
 import { addSegmentCommand } from './commands/segment';
 import { EXIT } from './exit-status';
@@ -12,6 +13,7 @@ const program = new Command('tffm')
 
 addSegmentCommand(program);
 addMergeCommand(program);
+addEvaluateCommand(program);
 
 program.parseAsync().catch((error: unknown) => {
   // Only a fault of ours deserves a stack trace. An error from a worker keeps its name but not its class.

@@ -22,12 +22,16 @@ export function startProgress(total: number): Progress {
   return {
     advance: () => bar.increment(),
     report(message) {
-      // A file's name may hold control characters, which a terminal would obey.
-      const line = `${message.replace(/\p{Cc}/gu, '?')}\n`;
+      const line = `${printable(message)}\n`;
       if (!process.stderr.isTTY) return void process.stderr.write(line);
       bars.log(line);
       bars.update();
     },
     stop: () => bars.stop(),
   };
+}
+
+/** A file's name may hold control characters, which a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, '?');
 }
