@@ -33,7 +33,7 @@ export function isInField({ left, right }: Spans, x: number, y: number): boolean
   return x + 0.5 >= left[row] && x + 0.5 < right[row];
 }
 
-/** Finds the field of view on a surround of any even colour, with or without text on it. */
+/** Finds the field of view on a surround of any colour, with or without text on it. */
 export function findFieldOfView(image: RgbImage): FieldOfView {
   const { width, height } = image;
   if (Math.min(width, height) < MIN_SIDE) {
@@ -66,7 +66,7 @@ function litSpans(image: RgbImage, box: Box): Spans | undefined {
   }
   const lit = coarse.data.filter((contrast, at) => at % 7 === 0 && contrast > 8);
   if (lit.length === 0) return undefined;
-  const threshold = Math.max(8, 0.12 * quantile(lit, 0.6));
+  const threshold = litThreshold(lit);
   coarse.data = coarse.data.map((contrast) => Number(contrast > threshold));
   const core = largestBlob(coarse);
   if (!core) return undefined;
@@ -92,6 +92,23 @@ function litSpans(image: RgbImage, box: Box): Spans | undefined {
   if (looksLikeFundus(surround) && !hasSharpEdge(spans, contrastAt, step, box)) return spansOf(image, box);
   // The rim blends with a light surround, and the networks would take that line for a vessel.
   return shrinkSpans(spans, Math.ceil(step / 2));
+}
+
+/** Shares of the retina's usual contrast with the surround. */
+const THRESHOLDS = [0.12, 0.17, 0.22, 0.27, 0.32];
+const GAP_WIDTH = 0.05;
+const MAX_SHARE_IN_GAP = 0.004;
+
+/**
+ * An uneven surround, as on scanned film, reaches past the lowest threshold, but leaves a gap below the retina's levels.
+ * A retina that fades into shadow leaves none, and is kept whole.
+ */
+function litThreshold(contrasts: Uint8Array): number {
+  const usual = quantile(contrasts, 0.6);
+  const startsGap = (share: number): boolean =>
+    contrasts.filter((contrast) => contrast > share * usual && contrast <= (share + GAP_WIDTH) * usual).length <
+    MAX_SHARE_IN_GAP * contrasts.length;
+  return Math.max(8, usual * (THRESHOLDS.find(startsGap) ?? THRESHOLDS[0]));
 }
 
 /** Text covers a corner or two at most, so the two corners that agree best show the surround. */
