@@ -1,0 +1,50 @@
+import { InputError } from '../errors';
+import type { Quantity, Unit } from '../measure/measurement';
+import { readDataset, type Dataset } from './dataset';
+import { COMPREHENSIVE_SR } from './sop-classes';
+import { PRIVATE_SCHEME, UNIT_CODES } from './sr-content';
+
+export interface StoredValue extends Quantity {
+  label: string;
+  flag?: string;
+}
+
+export interface StoredReport {
+  values: StoredValue[];
+  /** The scale, the quality, warnings, and why a headline is absent. */
+  notes: { label: string; text: string }[];
+  /** SOP Instance UIDs of the photograph and the SEG. */
+  references: string[];
+}
+
+/** Reads back what `writeSr` wrote. Another program's report has no values here. */
+export function readSr(bytes: Uint8Array): StoredReport {
+  const dataset = readDataset(bytes);
+  if (dataset.text('SOPClassUID') !== COMPREHENSIVE_SR) throw new InputError('The file is not a Comprehensive SR.');
+  const childrenOf = (item: Dataset): Dataset[] => item.items('ContentSequence');
+  const items = childrenOf(dataset).flatMap(childrenOf).flatMap(childrenOf);
+  const series = dataset.item('CurrentRequestedProcedureEvidenceSequence')?.items('ReferencedSeriesSequence') ?? [];
+  return {
+    values: items.flatMap(valueOf),
+    notes: items
+      .filter((item) => item.text('ValueType') === 'TEXT' && item.text('RelationshipType') === 'CONTAINS')
+      .map((item) => ({ label: labelOf(item), text: item.text('TextValue') ?? '' })),
+    references: series.flatMap((one) => one.item('ReferencedSOPSequence')?.text('ReferencedSOPInstanceUID') ?? []),
+  };
+}
+
+function labelOf(item: Dataset): string {
+  return item.item('ConceptNameCodeSequence')?.text('CodeMeaning') ?? '';
+}
+
+function valueOf(item: Dataset): StoredValue[] {
+  const [name, measured] = [item.item('ConceptNameCodeSequence'), item.item('MeasuredValueSequence')];
+  const id = name?.text('CodeValue') ?? name?.text('LongCodeValue');
+  const ucum = measured?.item('MeasurementUnitsCodeSequence')?.text('CodeValue');
+  const unit = (Object.keys(UNIT_CODES) as Unit[]).find((known) => UNIT_CODES[known].CodeValue === ucum);
+  if (!id || !unit || name?.text('CodingSchemeDesignator') !== PRIVATE_SCHEME) return [];
+  const comment = item.items('ContentSequence').find((child) => child.text('RelationshipType') === 'HAS PROPERTIES');
+  return [
+    { id, label: labelOf(item), value: measured?.number('NumericValue'), unit, flag: comment?.text('TextValue') },
+  ];
+}

@@ -1,0 +1,129 @@
+import { componentAt, findComponents, pixelsOfComponent } from '../image/components';
+import { distance, pointOf, type Point, type RgbImage } from '../image/image';
+import { isInField, type FieldOfView } from '../segmentation/field-of-view';
+import type { Network } from '../segmentation/network';
+import { networkInput } from '../segmentation/network-input';
+import { toPhotograph } from '../segmentation/prediction';
+import { sum } from '../statistics';
+import { centroid, fitCircle, type Circle } from './geometry';
+
+export type Disc = Circle;
+
+/** In photograph pixels. A landmark that is not in view is absent, with the reason. */
+export interface Landmarks {
+  disc?: Disc;
+  fovea?: Point;
+  discReason?: string;
+  foveaReason?: string;
+}
+
+export interface EyeSide {
+  /** From the landmarks alone. */
+  inferred?: 'L' | 'R';
+  tagged?: 'L' | 'R';
+  /** Present when the two differ. */
+  disagreement?: string;
+}
+
+export const SIDE_NAMES = { L: 'left', R: 'right' } as const;
+export const NO_DISC = 'The optic disc was not found in the picture.';
+export const NO_FOVEA = 'The fovea was not found in the picture.';
+
+const MIN_DISC_CONFIDENCE = 0.8;
+const MIN_FOVEA_PEAK = 0.3;
+/** Of the field's side. A disc spans about 6°, and fields run from 15° to 100°. */
+const DISC_RADII = [0.025, 0.25];
+/** In disc radii. The usual distance is 5. */
+const FOVEA_DISTANCES = [3, 8.5];
+
+/** One plane of the disc network's output. */
+interface Heat {
+  side: number;
+  logits: Float32Array;
+  field: FieldOfView;
+}
+
+export async function findLandmarks(image: RgbImage, field: FieldOfView, discNetwork: Network): Promise<Landmarks> {
+  const { side } = discNetwork;
+  const logits = await discNetwork.run(networkInput(image, field, side));
+  const found = locateDisc({ side, field, logits: logits.subarray(0, side * side) });
+  return {
+    ...found,
+    ...locateFovea({ side, field, logits: logits.subarray(side * side, 2 * side * side) }, found.disc),
+  };
+}
+
+/** The disc is nasal to the fovea, so it lies to the left in an upright photograph of a left eye. */
+export function inferSide({ disc, fovea }: Landmarks, tagged?: 'L' | 'R'): EyeSide {
+  if (!disc || !fovea || Math.abs(fovea.x - disc.x) <= Math.abs(fovea.y - disc.y)) return { tagged };
+  const inferred = disc.x < fovea.x ? 'L' : 'R';
+  if (!tagged || tagged === inferred) return { inferred, tagged };
+  const disagreement = `The file says ${SIDE_NAMES[tagged]} eye, but the disc and fovea lie as in a ${SIDE_NAMES[inferred]} eye. The tag may be wrong, or the picture mirrored.`;
+  return { inferred, tagged, disagreement };
+}
+
+function locateDisc(heat: Heat): Landmarks {
+  const { side, logits, field } = heat;
+  const pixels = blobAroundPeak(heat, 0.5);
+  if (!(sum(pixels.map((pixel) => sigmoid(logits[pixel]))) > MIN_DISC_CONFIDENCE * pixels.length)) {
+    return { discReason: NO_DISC };
+  }
+  const cell = field.crop.side / side;
+  const inside = new Set(pixels);
+  const outline = pixels
+    .filter((pixel) => [-1, 1, -side, side].some((step) => !inside.has(pixel + step)))
+    .map((pixel) => placeOf(pixel, heat));
+  const freeOutline = outline.filter((point) => isClearOfRim(point, field, 2 * cell));
+  const disc =
+    freeOutline.length > 0.9 * outline.length
+      ? { ...centroid(pixels.map((pixel) => placeOf(pixel, heat))), radius: cell * Math.sqrt(pixels.length / Math.PI) }
+      : fitCircle(freeOutline, cell / 2);
+  if (!disc || !isClearOfRim(disc, field, disc.radius / 4)) {
+    return { discReason: 'Too much of the optic disc lies outside the field of view.' };
+  }
+  const misfit = sum(freeOutline.map((point) => Math.abs(distance(point, disc) - disc.radius))) / freeOutline.length;
+  const isPlausible = isBetween(disc.radius / field.crop.side, DISC_RADII) && misfit < 0.15 * disc.radius;
+  return isPlausible ? { disc } : { discReason: NO_DISC };
+}
+
+function locateFovea(heat: Heat, disc?: Disc): Landmarks {
+  const peak = sigmoid(heat.logits[peakOf(heat.logits)]);
+  if (peak < MIN_FOVEA_PEAK) return { foveaReason: NO_FOVEA };
+  const spot = blobAroundPeak(heat, peak / 2).map((pixel) => placeOf(pixel, heat));
+  const fovea = centroid(spot);
+  // When the fovea is just out of view, the network smears its answer along the rim.
+  const spotRadius = (heat.field.crop.side / heat.side) * Math.sqrt(spot.length / Math.PI);
+  const isSmeared = spot.some((point) => distance(point, fovea) > 1.5 * spotRadius);
+  if (isSmeared || !isClearOfRim(fovea, heat.field, 0.06 * heat.field.crop.side)) return { foveaReason: NO_FOVEA };
+  if (disc && !isBetween(distance(disc, fovea) / disc.radius, FOVEA_DISTANCES)) return { foveaReason: NO_FOVEA };
+  return { fovea };
+}
+
+/** The connected pixels above a probability that hold the plane's highest. */
+function blobAroundPeak({ side, logits }: Heat, probability: number): number[] {
+  const level = Math.log(probability / (1 - probability));
+  const data = new Uint8Array(logits.length).map((_, pixel) => Number(logits[pixel] > level));
+  const components = findComponents({ width: side, height: side, data });
+  const component = componentAt(components, peakOf(logits));
+  return component === undefined ? [] : [...pixelsOfComponent(components, component)];
+}
+
+function peakOf(values: Float32Array): number {
+  return values.reduce((best, value, i) => (value > values[best] ? i : best), 0);
+}
+
+function placeOf(pixel: number, { side, field }: Heat): Point {
+  return toPhotograph(pointOf(pixel, side), field.crop, side);
+}
+
+function isClearOfRim({ x, y }: Point, field: FieldOfView, margin: number): boolean {
+  return [-margin, margin].every((offset) => isInField(field, x + offset, y) && isInField(field, x, y + offset));
+}
+
+function isBetween(value: number, [low, high]: number[]): boolean {
+  return value >= low && value <= high;
+}
+
+function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}

@@ -1,0 +1,75 @@
+import { classEntries } from '../classes';
+import type { Quality } from '../quality/quality';
+import { joinFlags, measureCalibres } from './calibre-measures';
+import { lengthOf } from './geometry';
+import { inferSide, type EyeSide, type Landmarks } from './landmarks';
+import type { MeasuredVessel, Measurement } from './measurement';
+import { measureLandmarks, measurePatterns } from './pattern-measures';
+import { measureAxes, measureDensities } from './regional-measures';
+import { guidesOf, type Guides } from './regions';
+import type { Scale } from './scale';
+import { drawnLine, sceneOf, type Scene, type SceneInput } from './scene';
+import { bendsOf } from './tortuosity';
+
+export interface MeasureInput extends SceneInput {
+  /** The header's ImageLaterality. */
+  taggedSide?: 'L' | 'R';
+  /** A picture that is not gradable gets no values, only the reason. */
+  quality?: Quality;
+  /** Gives the values of such a picture all the same, each with a flag. */
+  measureAnyway?: boolean;
+}
+
+/** Plain data, in photograph pixels. */
+export interface Measurements {
+  measurements: Measurement[];
+  vessels: MeasuredVessel[];
+  scale: Scale;
+  landmarks: Landmarks;
+  side: EyeSide;
+  guides: Guides;
+  quality?: Quality;
+}
+
+export function measureVessels(input: MeasureInput): Measurements {
+  const { landmarks, quality, taggedSide, measureAnyway } = input;
+  const scene = sceneOf(input);
+  const all = [measureCalibres, measureAxes, measureDensities, measurePatterns, measureLandmarks].flatMap((measure) =>
+    measure(scene),
+  );
+  const objection = quality && !quality.isGradable ? `Not gradable. ${quality.reasons.join(' ')}` : undefined;
+  return {
+    measurements: objection ? all.map((one) => (measureAnyway ? flagged : withheld)(one, objection)) : all,
+    vessels: objection && !measureAnyway ? [] : vesselsOf(scene),
+    scale: scene.scale,
+    landmarks,
+    side: inferSide(landmarks, taggedSide),
+    guides: guidesOf(landmarks, scene.scale),
+    quality,
+  };
+}
+
+function flagged(measurement: Measurement, objection: string): Measurement {
+  return measurement.value === undefined
+    ? measurement
+    : { ...measurement, flag: joinFlags(objection, measurement.flag) };
+}
+
+function withheld(measurement: Measurement, reason: string): Measurement {
+  const physical = measurement.physical && { ...measurement.physical, value: undefined };
+  const evidence = { lines: [], points: [], outlines: [] };
+  return { ...measurement, value: undefined, flag: undefined, physical, reason, evidence };
+}
+
+function vesselsOf(scene: Scene): MeasuredVessel[] {
+  return classEntries(scene.trees).flatMap(([vesselClass, { courses }]) =>
+    courses.map(({ stations, width, isExcluded }) => ({
+      vesselClass,
+      points: drawnLine(stations, scene),
+      length: lengthOf(stations),
+      width,
+      tortuosity: bendsOf(stations)?.arcOverChord,
+      isExcluded,
+    })),
+  );
+}

@@ -1,0 +1,71 @@
+import { InputError } from '../errors';
+import type { Point } from '../image/image';
+import type { Disc } from './landmarks';
+
+export interface ScaleInputs {
+  /** The user's own figure. It comes before all others. */
+  micronsPerPixel?: number;
+  /** The header's PixelSpacing: millimetres between rows, then between columns. */
+  pixelSpacing?: [number, number];
+}
+
+export interface Scale {
+  source: 'user' | 'header' | 'disc' | 'none';
+  /** Absent when the source is `none`. For unequal spacing, the side of a square of one pixel's area. */
+  micronsPerPixel?: number;
+  /** A pixel's width over its height. */
+  aspect: number;
+  /** For the reader: the figure and where it came from. */
+  description: string;
+  warning?: string;
+}
+
+const ASSUMED_DISC_MICRONS = 1800;
+const PLAUSIBLE_DISC_MICRONS = [900, 3200];
+const [MIN_MICRONS, MAX_MICRONS] = [0.5, 100];
+
+const isPlausible = (microns: number): boolean => microns >= MIN_MICRONS && microns <= MAX_MICRONS;
+
+export function requirePlausibleScale(micronsPerPixel: number): void {
+  if (isPlausible(micronsPerPixel)) return;
+  throw new InputError(
+    `A scale of ${micronsPerPixel} µm per pixel is not plausible for a fundus photograph: give ${MIN_MICRONS} to ${MAX_MICRONS}, in micrometres.`,
+  );
+}
+
+export function chooseScale({ micronsPerPixel, pixelSpacing }: ScaleInputs, disc?: Disc): Scale {
+  const aspect = pixelSpacing ? pixelSpacing[1] / pixelSpacing[0] : 1;
+  const scale = (source: Scale['source'], microns: number, origin: string, warning = checkDisc(microns, disc)) => {
+    return { source, micronsPerPixel: microns, aspect, description: `${microns.toFixed(2)} µm/px, ${origin}`, warning };
+  };
+  if (micronsPerPixel !== undefined) {
+    requirePlausibleScale(micronsPerPixel);
+    return scale('user', micronsPerPixel, 'given by the user');
+  }
+  const stated = pixelSpacing && 1000 * Math.sqrt(pixelSpacing[0] * pixelSpacing[1]);
+  if (stated && isPlausible(stated)) return scale('header', stated, "from the file's Pixel Spacing");
+  const warning = pixelSpacing && `The file's Pixel Spacing, ${pixelSpacing.join(' × ')} mm, cannot be a retina's.`;
+  if (!disc) return { source: 'none', aspect, description: 'No scale: lengths are in pixels', warning };
+  const origin = `estimated by assuming a disc of ${ASSUMED_DISC_MICRONS} µm`;
+  return scale('disc', ASSUMED_DISC_MICRONS / (2 * disc.radius), origin, warning);
+}
+
+function checkDisc(micronsPerPixel: number, disc?: Disc): string | undefined {
+  if (!disc) return undefined;
+  const diameter = 2 * disc.radius * micronsPerPixel;
+  if (diameter >= PLAUSIBLE_DISC_MICRONS[0] && diameter <= PLAUSIBLE_DISC_MICRONS[1]) return undefined;
+  return `At this scale the optic disc is ${Math.round(diameter)} µm across, where about ${ASSUMED_DISC_MICRONS} is usual.`;
+}
+
+/** Everything is measured on square pixels of the photograph's pixel area. Their x is the photograph's times this. */
+export function stretchOf({ aspect }: Scale): number {
+  return Math.sqrt(aspect);
+}
+
+export function toSquare({ x, y }: Point, stretch: number): Point {
+  return { x: x * stretch, y: y / stretch };
+}
+
+export function fromSquare({ x, y }: Point, stretch: number): Point {
+  return { x: x / stretch, y: y * stretch };
+}

@@ -1,0 +1,128 @@
+import { classEntries, mapClasses, sizeOf, type ByClass, type VesselClass, type VesselMasks } from '../classes';
+import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
+import type { Runs } from '../image/components';
+import type { Spans } from '../image/hull';
+import { distance, type Point, type Size } from '../image/image';
+import { findBifurcations, type Bifurcation } from './bifurcations';
+import { traceCourses, type Course } from './course';
+import { distanceToLine } from './geometry';
+import type { Landmarks } from './landmarks';
+import { REGIONS, sectorOf, type Region } from './regions';
+import { chooseScale, fromSquare, stretchOf, toSquare, type Scale, type ScaleInputs } from './scale';
+import { areaOfSector, countPixels, outlineOf, type Sector } from './sector';
+import { unionOfRuns } from './union';
+
+export interface SceneInput extends ScaleInputs {
+  masks: VesselMasks;
+  /** Graphs that match the masks. Any that is missing is built. */
+  graphs?: ByClass<VesselGraph>;
+  /** Default: the whole frame. */
+  field?: Spans;
+  landmarks: Landmarks;
+  /** Vessels to leave out, each by a point on it. */
+  excluded?: Point[];
+}
+
+export interface Tree {
+  graph: VesselGraph;
+  courses: Course[];
+  bifurcations: Bifurcation[];
+}
+
+/** A region as it lies in this picture. */
+export interface Place {
+  sector: Sector;
+  /** Its pixels inside the field of view. */
+  area: number;
+  outlines: Point[][];
+  /** Present when part of it is out of view. */
+  flag?: string;
+}
+
+/** What all measurements are taken from. Its geometry is in square pixels. */
+export interface Scene extends Size {
+  scale: Scale;
+  stretch: number;
+  field: Spans;
+  landmarks: Landmarks;
+  trees: ByClass<Tree>;
+  /** Each class, and all of them together as `vessel`. */
+  runs: ByClass<Runs> & { vessel: Runs };
+  /** A region, or the reason that it cannot be measured. */
+  places: Record<Region, Place | string>;
+}
+
+const MIN_IN_VIEW = 0.5;
+const FLAG_IN_VIEW = 0.9;
+
+export function sceneOf(input: SceneInput): Scene {
+  const { masks, excluded = [] } = input;
+  const size = sizeOf(masks);
+  const scale = chooseScale(input, input.landmarks.disc);
+  const stretch = stretchOf(scale);
+  const field = input.field ?? {
+    left: new Int32Array(size.height),
+    right: new Int32Array(size.height).fill(size.width),
+  };
+  const { disc, fovea } = input.landmarks;
+  const landmarks = {
+    ...input.landmarks,
+    disc: disc && { ...toSquare(disc, stretch), radius: disc.radius },
+    fovea: fovea && toSquare(fovea, stretch),
+  };
+
+  const others: Partial<Record<VesselClass, VesselClass>> = { artery: 'vein', vein: 'artery' };
+  const traced = mapClasses(masks, (mask, name) => {
+    const graph = input.graphs?.[name] ?? buildVesselGraph(mask);
+    return { graph, courses: traceCourses(graph, mask, others[name] && masks[others[name]], stretch) };
+  });
+  const courses = classEntries(traced).flatMap(([, tree]) => tree.courses);
+  for (const point of excluded) exclude(courses, toSquare(point, stretch));
+  const trees = mapClasses(traced, (tree) => ({
+    ...tree,
+    bifurcations: findBifurcations(tree.graph, tree.courses, stretch, landmarks.disc),
+  }));
+
+  const ownRuns = mapClasses(trees, ({ graph }): Runs => graph.components);
+  const vessel = classEntries(ownRuns)
+    .map(([, runs]) => runs)
+    .reduce(unionOfRuns);
+  const placeOf = (sector: Sector | string): Place | string => {
+    if (typeof sector === 'string') return sector;
+    const area = countPixels(sector, field, stretch);
+    const outlines = outlineOf(sector, Math.max(size.width, size.height) / 2).map((line) =>
+      line.map((at) => fromSquare(at, stretch)),
+    );
+    if (area === 0) return 'The region is out of view.';
+    const inView = sector.outer < Infinity ? area / areaOfSector(sector) : 1;
+    const caution = `Only ${Math.floor(100 * inView)}% of the region is in view.`;
+    return inView < MIN_IN_VIEW
+      ? caution
+      : { sector, area, outlines, flag: inView < FLAG_IN_VIEW ? caution : undefined };
+  };
+  const places = Object.fromEntries(
+    REGIONS.map((region) => [region, placeOf(sectorOf(region, input.landmarks, scale))]),
+  ) as Scene['places'];
+  return { ...size, scale, stretch, field, landmarks, trees, runs: { ...ownRuns, vessel }, places };
+}
+
+/** A point that lies on no vessel, as after an edit, leaves nothing out. */
+function exclude(courses: Course[], point: Point): void {
+  let nearest: Course | undefined;
+  let least = Infinity;
+  for (const course of courses) {
+    const { stations, width = 4 } = course;
+    if (distance(point, stations[0]) > (stations.length + 8) * width) continue;
+    const gap = distanceToLine(point, stations);
+    if (gap < least && gap <= width / 2 + 2) [nearest, least] = [course, gap];
+  }
+  if (nearest) nearest.isExcluded = true;
+}
+
+/** A line in photograph pixels, with no more points than drawing needs. */
+export function drawnLine(line: Point[], { stretch }: Scene): Point[] {
+  const points: Point[] = [];
+  for (let i = 0; i < line.length - 1; i += 4) points.push(fromSquare(line[i], stretch));
+  points.push(fromSquare(line[line.length - 1], stretch));
+  return points;
+}

@@ -1,0 +1,105 @@
+import { distance, type Point } from '../image/image';
+import { measuredLength, widthOf, type Course, type Station } from './course';
+import { direction, stretchesOf } from './geometry';
+import { isInSector, type Sector } from './sector';
+
+/** A vessel as it enters a zone, up to where it divides. */
+export interface Trunk {
+  stations: Station[];
+  width: number;
+}
+
+/** The part of a segment inside the zone, running outwards. */
+interface Piece {
+  stations: Station[];
+  width?: number;
+  isExcluded: boolean;
+  /** Its nodes, where they lie inside the zone. */
+  first?: number;
+  last?: number;
+  /** From the disc's centre, in disc radii. */
+  start: number;
+  end: number;
+  next: Piece[];
+}
+
+// All in disc radii.
+const MIN_TRUNK = 0.15;
+const AMPLE_TRUNK = 0.6;
+const MIN_SPAN = 0.35;
+const MAX_GAP = 0.5;
+/** What first shows beyond the middle of zone B is a branch that has lost its trunk. */
+const LATEST_START = 2.5;
+/** A branch under this share of its sibling's width leaves the trunk as it was. */
+const TWIG = 0.45;
+
+/**
+ * The vessels of a zone around the disc, widest first. Each counts once: as its trunk, or as its branches where
+ * it divides too early for the trunk to be measured. One that a gap breaks in two also counts once.
+ */
+export function findTrunks(courses: Course[], zone: Sector, discRadius: number): Trunk[] {
+  const pieces = courses.flatMap((course) => piecesOf(course, zone, discRadius)).sort((a, b) => a.start - b.start);
+  // Taking them from the inside out, each with one parent at most, leaves no loop to run around.
+  const roots = pieces.filter((piece, i) => {
+    const earlier = pieces.slice(0, i);
+    const parent =
+      earlier.find(({ last }) => last !== undefined && last === piece.first) ??
+      earlier.find((other) => leadsAcrossGap(other, piece, discRadius));
+    parent?.next.push(piece);
+    return !parent && piece.start < LATEST_START;
+  });
+  return roots.flatMap((root) => trunksFrom(root, discRadius)).sort((a, b) => b.width - a.width);
+}
+
+function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector, discRadius: number): Piece[] {
+  const radii = (point: Point): number => distance(point, zone.centre) / discRadius;
+  const nodeAt = (station: Station): number | undefined =>
+    station === all[0] ? from : station === all[all.length - 1] ? to : undefined;
+  return stretchesOf(all, (station) => isInSector(zone, station)).map((stretch) => {
+    const stations = radii(stretch[0]) <= radii(stretch[stretch.length - 1]) ? stretch : stretch.toReversed();
+    const [head, tail] = [stations[0], stations[stations.length - 1]];
+    const [first, last, start, end] = [nodeAt(head), nodeAt(tail), radii(head), radii(tail)];
+    return { stations, width: widthOf(stations), isExcluded, first, last, start, end, next: [] };
+  });
+}
+
+function leadsAcrossGap(before: Piece, after: Piece, discRadius: number): boolean {
+  if (before.last === undefined || after.first === undefined || before.next.length > 1) return false;
+  const { stations } = before;
+  const tip = stations[stations.length - 1];
+  const gap = distance(tip, after.stations[0]);
+  if (gap > MAX_GAP * discRadius || after.end < before.end) return false;
+  const ahead = direction(stations[Math.max(0, stations.length - 10)], tip);
+  const towards = direction(tip, after.stations[0]);
+  return ahead.x * towards.x + ahead.y * towards.y > 0.8;
+}
+
+function trunksFrom(root: Piece, discRadius: number): Trunk[] {
+  if (farthestEnd(root) - root.start < MIN_SPAN) return [];
+  const chain = [root];
+  const stations = [...root.stations];
+  while (measuredLength(stations) < AMPLE_TRUNK * discRadius) {
+    const main = continuationOf(chain[chain.length - 1]);
+    if (!main) break;
+    chain.push(main);
+    stations.push(...main.stations);
+  }
+  if (chain.some(({ isExcluded }) => isExcluded)) return [];
+  const width = widthOf(stations);
+  if (width && measuredLength(stations) >= MIN_TRUNK * discRadius) return [{ stations, width }];
+  return chain[chain.length - 1].next.flatMap((branch) => trunksFrom(branch, discRadius));
+}
+
+function continuationOf({ next }: Piece): Piece | undefined {
+  const [main, second] = next.toSorted((a, b) => calibreOf(b) - calibreOf(a));
+  return next.length < 2 || calibreOf(second) < TWIG * calibreOf(main) ? main : undefined;
+}
+
+/** A link too short to measure is as wide as the widest vessel that it feeds. */
+function calibreOf({ width, next }: Piece): number {
+  return width ?? Math.max(0, ...next.map(calibreOf));
+}
+
+function farthestEnd({ end, next }: Piece): number {
+  return Math.max(end, ...next.map(farthestEnd));
+}

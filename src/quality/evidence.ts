@@ -1,0 +1,148 @@
+import { thin } from '../graph/thin';
+import { findComponents } from '../image/components';
+import { areaOfSpans } from '../image/hull';
+import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image';
+import type { Disc, Landmarks } from '../measure/landmarks';
+import { zoneAround } from '../measure/regions';
+import { areaOfSector, countPixels, isInSector } from '../measure/sector';
+import { isInField, type FieldOfView } from '../segmentation/field-of-view';
+import { toPhotograph, type Prediction } from '../segmentation/prediction';
+import { median, quantile } from '../statistics';
+
+export interface QualityInput {
+  image: RgbImage;
+  /** The network's own output: repair and edits must not make a picture look better than it is. */
+  prediction: Prediction;
+  landmarks: Landmarks;
+}
+
+/** What quality is judged by. Lengths are relative to the field or the disc, so resolution changes none of it. */
+export interface QualityEvidence {
+  /** The field of view's area over that of a full circle of its width. */
+  fieldShare: number;
+  /** The field's median colour, from 0 to 255. */
+  red: number;
+  green: number;
+  blue: number;
+  /** The share of the field whose green, which carries the vessels, is saturated. */
+  saturatedShare: number;
+  /** The step in colour, in levels, that a tenth of the field exceeds over a fiftieth of its width. */
+  clutter: number;
+  /** The share of the pixels that may be vessel (above 12%) that surely are (above 88%). */
+  confidence: number;
+  /** The length of the vessels in large trees, in widths of the field, for a full circle. */
+  vesselLength: number;
+  /** The mean rise in green across a vessel's wall, in levels. Absent, like sharpness, without vessels. */
+  contrast?: number;
+  /** The share of that rise that lies within 1/400 of the field's width from the wall. */
+  sharpness?: number;
+  /** The length of vessel in zone B, in disc radii, for a whole zone. Absent without a disc. */
+  lengthNearDisc?: number;
+}
+
+const PROBES_ACROSS = 100;
+const SURE_LOGIT = 2;
+/** Of the network's picture. */
+const LARGE_TREE = 1 / 2000;
+
+export function evidenceOf({ image, prediction, landmarks }: QualityInput): QualityEvidence {
+  const { field, side } = prediction;
+  const fieldShare = areaOfSpans(field) / ((Math.PI / 4) * field.crop.side ** 2);
+  const { mask, confidence } = largeTrees(prediction);
+  const axes = Array.from(thin(findComponents(mask)), (pixel) => toPhotograph(pointOf(pixel, side), field.crop, side));
+  return {
+    fieldShare,
+    ...colourOf(image, field),
+    confidence,
+    vesselLength: axes.length / side / fieldShare,
+    ...wallsOf(image, prediction, mask),
+    lengthNearDisc: landmarks.disc && lengthNear(landmarks.disc, axes, prediction),
+  };
+}
+
+function vesselLogits({ logits, side }: Prediction): Float32Array {
+  return logits.subarray(2 * side * side);
+}
+
+function largeTrees(prediction: Prediction): { mask: Mask; confidence: number } {
+  const { field, side } = prediction;
+  const logits = vesselLogits(prediction);
+  const mask = emptyMask({ width: side, height: side });
+  let [possible, sure] = [0, 0];
+  for (let pixel = 0; pixel < logits.length; pixel++) {
+    if (logits[pixel] < -SURE_LOGIT) continue;
+    const { x, y } = toPhotograph(pointOf(pixel, side), field.crop, side);
+    if (!isInField(field, x, y)) continue;
+    possible++;
+    if (logits[pixel] > SURE_LOGIT) sure++;
+    if (logits[pixel] > 0) mask.data[pixel] = 1;
+  }
+  const { areas, componentOfRun, from, to } = findComponents(mask);
+  componentOfRun.forEach((component, run) => {
+    if (areas[component] < LARGE_TREE * logits.length) mask.data.fill(0, from[run], to[run]);
+  });
+  return { mask, confidence: sure / Math.max(1, possible) };
+}
+
+function colourOf({ width, height, data }: RgbImage, field: FieldOfView) {
+  const step = Math.ceil(field.crop.side / PROBES_ACROSS);
+  const channels: number[][] = [[], [], []];
+  const steps: number[] = [0];
+  const gap = (a: number, b: number): number =>
+    Math.max(Math.abs(data[a] - data[b]), Math.abs(data[a + 1] - data[b + 1]), Math.abs(data[a + 2] - data[b + 2]));
+  for (let y = 0; y < height; y += step) {
+    for (let x = field.left[y]; x < field.right[y]; x += step) {
+      const at = 3 * (y * width + x);
+      channels.forEach((values, channel) => values.push(data[at + channel]));
+      if (!isInField(field, x + 2 * step, y) || !isInField(field, x, y + 2 * step)) continue;
+      steps.push(Math.max(gap(at, at + 6 * step), gap(at, at + 6 * step * width)));
+    }
+  }
+  const [red, green, blue] = channels.map(median);
+  const saturatedShare = channels[1].filter((value) => value >= 250).length / channels[1].length;
+  return { red, green, blue, saturatedShare, clutter: quantile(steps, 0.9) };
+}
+
+/** Averages signed profiles across the walls, in which noise cancels: a noisy picture does not pass for a sharp one. */
+function wallsOf(
+  image: RgbImage,
+  prediction: Prediction,
+  trees: Mask,
+): Pick<QualityEvidence, 'contrast' | 'sharpness'> {
+  const { field, side } = prediction;
+  const logits = vesselLogits(prediction);
+  const offsets = [-1, 1, 4].map((steps) => (steps * field.crop.side) / 400);
+  const profile = [0, 0, 0];
+  let count = 0;
+  for (let pixel = side; pixel < logits.length - side; pixel += 3) {
+    if (!trees.data[pixel] || logits[pixel] > 1) continue;
+    const dx = logits[pixel - 1] - logits[pixel + 1];
+    const dy = logits[pixel - side] - logits[pixel + side];
+    const slope = norm(dx, dy);
+    const wall = toPhotograph(pointOf(pixel, side), field.crop, side);
+    const probes = offsets.map((offset) => ({ x: wall.x + (offset * dx) / slope, y: wall.y + (offset * dy) / slope }));
+    if (!probes.every(({ x, y }) => isInField(field, x - 1, y - 1) && isInField(field, x + 1, y + 1))) continue;
+    probes.forEach((probe, i) => (profile[i] += greenAt(image, probe)));
+    count++;
+  }
+  const [inside, edge, outside] = profile;
+  if (count === 0) return {};
+  return {
+    contrast: (outside - inside) / count,
+    sharpness: outside > inside ? Math.min(1, (edge - inside) / (outside - inside)) : 0,
+  };
+}
+
+function greenAt({ width, data }: RgbImage, { x, y }: Point): number {
+  const [across, down] = [x % 1, y % 1];
+  const at = 3 * (Math.floor(y) * width + Math.floor(x)) + 1;
+  const inRow = (first: number): number => data[first] + (data[first + 3] - data[first]) * across;
+  return inRow(at) * (1 - down) + inRow(at + 3 * width) * down;
+}
+
+function lengthNear(disc: Disc, axes: Point[], { field, side }: Prediction): number | undefined {
+  const zone = zoneAround(disc, 'zone_b');
+  const inView = countPixels(zone, field, 1) / areaOfSector(zone);
+  const length = (axes.filter((point) => isInSector(zone, point)).length * field.crop.side) / side;
+  return inView > 0 ? length / disc.radius / inView : undefined;
+}

@@ -1,0 +1,154 @@
+import { InputError } from '../errors';
+import { evidenceOf, type QualityEvidence, type QualityInput } from './evidence';
+
+export interface QualityCheck {
+  id: string;
+  label: string;
+  value: number;
+  /** The least that passes; or the most, where `isUpperLimit`. */
+  limit: number;
+  isUpperLimit: boolean;
+  passes: boolean;
+}
+
+export interface Quality {
+  isRetina: boolean;
+  isGradable: boolean;
+  /** One sentence for each check that failed. */
+  reasons: string[];
+  /** For a gradable picture: what may still bias its values. */
+  cautions: string[];
+  checks: QualityCheck[];
+  evidence: QualityEvidence;
+}
+
+interface Rule extends Pick<QualityCheck, 'id' | 'label' | 'limit'> {
+  isUpperLimit?: true;
+  /** Undefined where the rule does not apply. */
+  value(evidence: QualityEvidence, hasClasses: boolean): number | undefined;
+  reason: string;
+  caution?: { limit: number; text: string };
+}
+
+const MIN_VESSEL_LENGTH = 4;
+const MIN_CONFIDENCE = 0.12;
+const MAX_CLUTTER = 65;
+
+/** docs/quality.md shows what these limits let through. */
+const RULES: Rule[] = [
+  {
+    id: 'colour',
+    label: 'Green or blue over red',
+    limit: 1.15,
+    isUpperLimit: true,
+    // A red-free photograph may be tinted green, but then it shows its vessels.
+    value: ({ red, green, blue, vesselLength }, hasClasses) =>
+      hasClasses || vesselLength < 1.5 * MIN_VESSEL_LENGTH ? Math.max(green, blue) / Math.max(1, red) : undefined,
+    reason: "The colours are not a retina's: RGB pixels may be labelled as YBR, or the reverse.",
+  },
+  {
+    id: 'field',
+    label: 'Field of view, as a share of a full circle',
+    limit: 0.5,
+    value: ({ fieldShare }) => fieldShare,
+    reason: 'Too much of the field of view is cropped away.',
+  },
+  {
+    id: 'brightness',
+    label: 'Brightness, of 255',
+    limit: 35,
+    value: ({ red, green, blue }) => Math.max(red, green, blue),
+    reason: 'The picture is too dark.',
+  },
+  {
+    id: 'saturation',
+    label: 'Overexposed share',
+    limit: 0.33,
+    isUpperLimit: true,
+    value: ({ saturatedShare }) => saturatedShare,
+    reason: 'The picture is overexposed.',
+  },
+  {
+    id: 'sharpness',
+    label: 'Sharpness of vessel walls',
+    limit: 0.5,
+    value: ({ sharpness }) => sharpness,
+    reason: 'The picture is too blurred.',
+    caution: { limit: 0.76, text: 'The focus is soft: vessels read wider than they are, and fine ones are missed.' },
+  },
+  {
+    id: 'contrast',
+    label: 'Contrast of vessel walls, of 255',
+    limit: 2.7,
+    value: ({ contrast }) => contrast,
+    reason: 'The vessels hardly stand out from their background.',
+    caution: { limit: 5.5, text: 'The contrast is low: fine vessels are missed, so density and length read low.' },
+  },
+  {
+    id: 'confidence',
+    label: "The network's confidence",
+    limit: MIN_CONFIDENCE,
+    value: ({ confidence }) => confidence,
+    reason: 'The network is unsure of the vessels.',
+    caution: { limit: 0.28, text: "The network's confidence is low: check the overlay." },
+  },
+  {
+    id: 'vessels',
+    label: 'Vessel length, in widths of the field',
+    limit: MIN_VESSEL_LENGTH,
+    value: ({ vesselLength }) => vesselLength,
+    reason: 'Too few vessels can be seen.',
+  },
+  {
+    id: 'vessels_near_disc',
+    label: 'Vessel length in zone B, in disc radii',
+    limit: 10,
+    value: ({ lengthNearDisc }) => lengthNearDisc,
+    reason: 'Too few vessels can be seen around the disc.',
+  },
+];
+
+export function assessQuality(input: QualityInput): Quality {
+  const evidence = evidenceOf(input);
+  const applied = RULES.flatMap((rule) => {
+    const { id, label, limit, isUpperLimit = false } = rule;
+    const value = rule.value(evidence, input.prediction.hasClasses);
+    if (value === undefined) return [];
+    return [
+      {
+        rule,
+        check: { id, label, value, limit, isUpperLimit, passes: isUpperLimit ? value <= limit : value >= limit },
+      },
+    ];
+  });
+  const failed = applied.filter(({ check }) => !check.passes).map(({ rule }) => rule);
+  const isMiscoloured = failed[0]?.id === 'colour';
+  const isRetina = showsRetina(evidence, input, isMiscoloured);
+  // Wrong colours fail most other checks too, and those would only hide the cause.
+  const reasons = isRetina ? failed.slice(0, isMiscoloured ? 1 : undefined).map(({ reason }) => reason) : [NO_RETINA];
+  const isGradable = reasons.length === 0;
+  const cautions = applied.flatMap(({ rule: { caution }, check }) =>
+    isGradable && caution && check.value < caution.limit ? [caution.text] : [],
+  );
+  return { isRetina, isGradable, reasons, cautions, checks: applied.map(({ check }) => check), evidence };
+}
+
+const NO_RETINA = 'There is no retina in the picture, or none whose vessels can be made out.';
+
+export function requireRetina({ isRetina }: Quality): void {
+  if (!isRetina) throw new InputError(NO_RETINA);
+}
+
+/**
+ * The network finds some "vessels" along any dark edge. Only a retina gives it many that it is sure of.
+ * A poor retina differs from other subjects in being smooth, and in having trees or landmarks all the same.
+ */
+function showsRetina(evidence: QualityEvidence, { landmarks }: QualityInput, isMiscoloured: boolean): boolean {
+  const { vesselLength, confidence, clutter, red, green, blue } = evidence;
+  if (vesselLength >= 9 && confidence >= 0.32) return true;
+  if (clutter > MAX_CLUTTER) return false;
+  if (vesselLength >= MIN_VESSEL_LENGTH && confidence >= MIN_CONFIDENCE) return true;
+  const isColoured = Math.min(red, green, blue) < 0.85 * Math.max(red, green, blue);
+  const hasLandmark = (landmarks.disc ?? landmarks.fovea) !== undefined;
+  return isColoured && (hasLandmark ? vesselLength > 0 : isMiscoloured && vesselLength > 1);
+}
