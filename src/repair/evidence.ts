@@ -1,5 +1,6 @@
+import { pointOf } from '../image/image';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import { toNetwork, type Prediction } from '../segmentation/prediction';
+import { toNetwork, toPhotograph, type Prediction } from '../segmentation/prediction';
 import { median } from '../statistics';
 
 /**
@@ -23,8 +24,12 @@ export function evidenceOf({ field, side, logits }: Prediction): Evidence {
   const absences: number[] = [];
   const leans: number[] = [];
   for (let at = 0; at < vessel.length; at += SAMPLE_STRIDE) {
+    // Background is plentiful, so fewer samples of it will do.
+    if (vessel[at] <= 0 && at % 8 !== 0) continue;
+    const { x, y } = toPhotograph(pointOf(at, side), field.crop, side);
+    if (!isInField(field, x, y)) continue;
     if (vessel[at] > 0) leans.push(Math.abs(artery[at] - vein[at]));
-    else if (at % 8 === 0) absences.push(-vessel[at]);
+    else absences.push(-vessel[at]);
   }
   const [typicalAbsence, typicalLean] = [median(absences) || 1, median(leans) || 1];
 

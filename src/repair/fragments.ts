@@ -1,21 +1,22 @@
 import { classEntries, type VesselClass, type VesselMasks } from '../classes';
 import { isAtRim } from '../graph/connectivity';
 import { armOf, pointsOf } from '../graph/junctions';
-import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
-import type { Point } from '../image/image';
+import { buildVesselGraph } from '../graph/vessel-graph';
+import type { Mask, Point } from '../image/image';
 import { isAtDisc, type Disc } from '../trees/trees';
 import type { Evidence } from './evidence';
 
 /** Where a vessel stops, and may go on. */
 export interface Tip extends Point {
-  /** A unit vector out of the vessel; zero when it is too short to point anywhere. */
-  heading: Point;
+  /** A unit vector out of the vessel. Absent when it is too short to point anywhere. */
+  heading?: Point;
   width: number;
 }
 
 /** A connected piece of one class. */
 export interface Fragment {
   name: VesselClass;
+  isLargest: boolean;
   /** Of its centrelines, in units. */
   length: number;
   /** How strongly the network holds to its class: its length, weighted by the lean towards that class. */
@@ -25,42 +26,52 @@ export interface Fragment {
   tips: Tip[];
   /** Its longest segment. */
   line: Point[];
-  component: number;
-  graph: VesselGraph;
+  /** Each run's first pixel, and one past its last. */
+  runs: [number, number][];
 }
 
-/** All fragments, by class and then by component. */
-export function findFragments(masks: VesselMasks, evidence: Evidence, disc?: Disc): Fragment[][] {
-  return classEntries(masks).map(([name, mask]) => fragmentsOf(name, buildVesselGraph(mask), evidence, disc));
+/** One class of vessels. */
+export interface Layer {
+  fragments: Fragment[];
+  mask: Mask;
+  fragmentAt(pixel: number): Fragment | undefined;
 }
 
-function fragmentsOf(
-  name: VesselClass,
-  graph: VesselGraph,
-  { unit, field, leanAt }: Evidence,
-  disc?: Disc,
-): Fragment[] {
-  const fragments = graph.components.areas.map<Fragment>((_, component) => ({
+export function findLayers(masks: VesselMasks, evidence: Evidence, disc?: Disc): Layer[] {
+  return classEntries(masks).map(([name, mask]) => layerOf(name, mask, evidence, disc));
+}
+
+export function pixelsOf({ runs }: Fragment): Uint32Array {
+  const pixels: number[] = [];
+  for (const [from, to] of runs) for (let pixel = from; pixel < to; pixel++) pixels.push(pixel);
+  return new Uint32Array(pixels);
+}
+
+function layerOf(name: VesselClass, mask: Mask, { unit, field, leanAt }: Evidence, disc?: Disc): Layer {
+  const graph = buildVesselGraph(mask);
+  const { areas, componentOfRun, from, to } = graph.components;
+  const fragments = areas.map<Fragment>((_, component) => ({
     name,
+    isLargest: component === 0,
     length: 0,
     conviction: 0,
     reachesDisc: false,
     reachesRim: false,
     tips: [],
     line: [],
-    component,
-    graph,
+    runs: [],
   }));
-  const longest = new Map<Fragment, number>();
-  graph.segments.forEach(({ x, y, length, component }, segment) => {
+  componentOfRun.forEach((component, run) => fragments[component].runs.push([from[run], to[run]]));
+
+  for (const segment of graph.segments.toSorted((a, b) => b.length - a.length)) {
+    const { x, y, length, component } = segment;
     const fragment = fragments[component];
-    fragment.length += length / unit;
     let lean = 0;
-    for (let i = 0; i < x.length; i++) lean += leanAt(x[i], y[i]);
-    fragment.conviction += ((name === 'vein' ? -lean : lean) / x.length) * (length / unit);
-    if (length >= graph.segments[longest.get(fragment) ?? segment].length) longest.set(fragment, segment);
-  });
-  for (const [fragment, segment] of longest) fragment.line = pointsOf(graph.segments[segment]);
+    for (let i = 0; i < x.length; i++) lean += leanAt(x[i], y[i]) / x.length;
+    fragment.length += length / unit;
+    fragment.conviction += ((name === 'vein' ? -lean : lean) * length) / unit;
+    if (fragment.line.length === 0) fragment.line = pointsOf(segment);
+  }
 
   graph.nodes.forEach((node, index) => {
     const { x, y, radius, segments, component } = node;
@@ -69,13 +80,23 @@ function fragmentsOf(
     if (fragment.line.length === 0) fragment.line = [{ x, y }];
     if (segments.length > 1) return;
     fragment.reachesRim ||= isAtRim(node, field);
-    const arm =
-      segments.length === 1 ? armOf(graph, segments[0], graph.segments[segments[0]].from === index) : undefined;
-    if (arm && fragment.length * unit > 2 * radius + unit) {
-      fragment.tips.push({ x, y, heading: { x: -arm.direction.x, y: -arm.direction.y }, width: arm.width });
+    if (fragment.length * unit > 2 * radius + unit) {
+      const { direction, width } = armOf(graph, segments[0], graph.segments[segments[0]].from === index);
+      fragment.tips.push({ x, y, heading: { x: -direction.x, y: -direction.y }, width });
     } else if (fragment.tips.length === 0) {
-      fragment.tips.push({ x, y, heading: { x: 0, y: 0 }, width: 2 * radius });
+      fragment.tips.push({ x, y, width: 2 * radius });
     }
   });
-  return fragments;
+
+  const fragmentAt = (pixel: number): Fragment | undefined => {
+    if (!mask.data[pixel]) return undefined;
+    let [low, high] = [0, from.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (to[middle] <= pixel) low = middle + 1;
+      else high = middle;
+    }
+    return fragments[componentOfRun[low]];
+  };
+  return { fragments, mask, fragmentAt };
 }

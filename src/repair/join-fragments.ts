@@ -1,120 +1,66 @@
-import FastPriorityQueue from 'fastpriorityqueue';
-import type { VesselClass, VesselMasks } from '../classes';
+import type { VesselMasks } from '../classes';
 import { clearing, moving, setting } from '../edit/corrections-changes';
-import { pixelsOfComponent } from '../image/components';
 import type { Disc } from '../trees/trees';
 import type { Evidence } from './evidence';
-import { findFragments, type Fragment } from './fragments';
-import { findLinks, type Link } from './links';
-import { middleOf, type Doubt, type Proposal, type Repair } from './proposal';
+import { findLayers, pixelsOf } from './fragments';
+import { graftFragments, type Graft } from './grafts';
+import { findLinks, MAX_BRIDGE_COST } from './links';
+import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal';
 import { strokePixels } from './stroke';
-import { T } from './tune';
 
-/** A fragment's place in a growing tree. */
-interface Graft {
-  fragment: Fragment;
-  /** The class it takes. */
-  name: VesselClass;
-  parent?: Graft;
-  link?: Link;
-  cost: number;
-  /** Sums over the fragment and all that hangs on it. */
-  length: number;
-  reachesDisc: boolean;
-  reachesRim: boolean;
-  isKept?: boolean;
-}
+/** In units: the shortest vessel that may stand alone, and the shortest that starts at the disc or the rim. */
+const [SHORTEST_ALONE, SHORTEST_WITH_SOURCE] = [25, 10];
+/** In units. However large the tree behind a bridge, only the place itself is in doubt. */
+const MOST_AT_STAKE = 40;
 
+/** Bridges fragments to the trees, gives them those trees' class, and drops the short ones that are left. */
 export function joinFragments(masks: VesselMasks, evidence: Evidence, disc?: Disc): Proposal {
-  const byClass = findFragments(masks, evidence, disc);
-  const grafts = growTrees(byClass, findLinks(byClass, masks, evidence, disc));
-  for (const graft of grafts.toReversed()) {
-    const { parent, link } = graft;
-    if (!parent) continue;
-    if (link?.bridge && link.cost > T.prize * graft.length) {
-      Object.assign(graft, { parent: undefined, link: undefined });
-      continue;
-    }
-    parent.length += graft.length;
-    parent.reachesDisc ||= graft.reachesDisc;
-    parent.reachesRim ||= graft.reachesRim;
-  }
+  const { unit, field } = evidence;
+  const layers = findLayers(masks, evidence, disc);
+  const grafts = graftFragments(
+    layers.flatMap(({ fragments }) => fragments),
+    findLinks(layers, evidence, disc),
+  );
 
   const repairs: Repair[] = [];
   const doubts: Doubt[] = [];
+  const propose = (repair: Omit<Repair, 'place'>, atStake: number, reason: string): void => {
+    const place = middleOf(repair.line);
+    repairs.push({ ...repair, place });
+    doubts.push({ place, reason, weight: Math.min(MOST_AT_STAKE, atStake) * unit * (1 - repair.confidence) });
+  };
+
+  const kept = new Set<Graft>();
   for (const graft of grafts) {
-    const { fragment, name, parent, link, length } = graft;
-    graft.isKept = parent
-      ? parent.isKept
-      : fragment.component === 0 || length >= (graft.reachesDisc || graft.reachesRim ? T.rim : T.tree);
-    const pixels = (): Uint32Array => pixelsOfComponent(fragment.graph.components, fragment.component);
-    const where = { place: middleOf(fragment.line), line: fragment.line };
-    if (!graft.isKept) {
-      repairs.push({
-        kind: 'speck',
-        vesselClass: fragment.name,
-        ...where,
-        confidence: 1 - fragment.length / T.tree,
-        edit: { [fragment.name]: clearing(pixels()) },
-      });
+    const { fragment, name, parent, length } = graft;
+    const { line } = fragment;
+    const hasSource = graft.reachesDisc || graft.reachesRim;
+    if (parent ? !kept.has(parent.graft) : length < (hasSource ? SHORTEST_WITH_SOURCE : SHORTEST_ALONE)) {
+      const edit = { [fragment.name]: clearing(pixelsOf(fragment)) };
+      const confidence = 1 - fragment.length / SHORTEST_ALONE;
+      const reason = `A short piece of ${fragment.name} that led nowhere was removed.`;
+      propose({ kind: 'speck', vesselClass: fragment.name, line, confidence, edit }, fragment.length, reason);
       continue;
     }
-    if (!parent && fragment.component > 0 && !graft.reachesDisc && !graft.reachesRim) {
-      doubts.push({
-        place: where.place,
-        reason: `This ${name} is not joined to a tree.`,
-        weight: length * evidence.unit,
-      });
+    kept.add(graft);
+    if (!parent) {
+      const reason = `This ${name} reaches neither the disc nor the edge of the picture.`;
+      if (disc && !hasSource) doubts.push({ place: middleOf(line), reason, weight: MOST_AT_STAKE * unit });
+      continue;
     }
     if (name !== fragment.name) {
-      repairs.push({
-        kind: 'class change',
-        vesselClass: name,
-        ...where,
-        confidence: 1 / (1 + graft.cost),
-        edit: moving(fragment.name, pixels()),
-      });
+      const edit = moving(fragment.name, pixelsOf(fragment));
+      const confidence = 1 - confidenceOf(parent.cost, MAX_BRIDGE_COST);
+      const reason = `Changed from ${fragment.name} to ${name}, to match the vessel beside it.`;
+      propose({ kind: 'class change', vesselClass: name, line, confidence, edit }, fragment.length, reason);
     }
-    if (link?.bridge) {
-      const { line, width } = link.bridge;
-      repairs.push({
-        kind: 'bridge',
-        vesselClass: name,
-        place: middleOf(line),
-        line,
-        confidence: 1 - link.cost / T.budget,
-        edit: { [name]: setting(strokePixels(line, [width, width], evidence.field)) },
-      });
+    const { bridge, cost } = parent.link;
+    if (bridge) {
+      const edit = { [name]: setting(strokePixels(bridge.line, [bridge.width, bridge.width], field)) };
+      const confidence = 1 - cost / MAX_BRIDGE_COST;
+      const reason = `A gap in this ${name} was bridged on faint evidence.`;
+      propose({ kind: 'bridge', vesselClass: name, line: bridge.line, confidence, edit }, length, reason);
     }
   }
   return { repairs, doubts };
-}
-
-/** Prim's algorithm from the largest piece of each class, then from the largest left over. Parents come first. */
-function growTrees(byClass: Fragment[][], links: Link[]): Graft[] {
-  const fragments = byClass.flat();
-  const linksOf = new Map(fragments.map((fragment) => [fragment, [] as Link[]]));
-  for (const link of links) for (const end of [link.from, link.to]) linksOf.get(end)?.push(link);
-  const graftOf = (fragment: Fragment): Graft => {
-    const { name, length, reachesDisc, reachesRim } = fragment;
-    return { fragment, name, cost: 0, length, reachesDisc, reachesRim };
-  };
-
-  const grown = new Map<Fragment, Graft>();
-  const queue = new FastPriorityQueue<Graft>((a, b) => a.cost < b.cost);
-  const plant = (parent: Graft): void => {
-    grown.set(parent.fragment, parent);
-    for (const link of linksOf.get(parent.fragment) ?? []) {
-      const fragment = link.from === parent.fragment ? link.to : link.from;
-      const cost = link.cost + (fragment.name === parent.name ? 0 : T.swap * Math.max(0, fragment.conviction));
-      if (cost < T.budget) queue.add({ ...graftOf(fragment), name: parent.name, parent, link, cost });
-    }
-  };
-  const grow = (seeds: Fragment[]): void => {
-    for (const seed of seeds) if (!grown.has(seed)) plant(graftOf(seed));
-    for (let next = queue.poll(); next; next = queue.poll()) if (!grown.has(next.fragment)) plant(next);
-  };
-  grow(fragments.filter(({ component }) => component === 0));
-  for (const seed of fragments.sort((a, b) => b.length - a.length)) grow([seed]);
-  return [...grown.values()];
 }

@@ -1,11 +1,9 @@
-import { classEntries, type VesselMasks } from '../classes';
-import { componentAt } from '../image/components';
-import { norm, type Mask, type Point } from '../image/image';
+import { norm, type Point } from '../image/image';
+import { sum } from '../statistics';
 import { isAtDisc, type Disc } from '../trees/trees';
 import type { Evidence } from './evidence';
-import type { Fragment, Tip } from './fragments';
+import type { Fragment, Layer, Tip } from './fragments';
 import { cheapestPaths } from './path';
-import { T } from './tune';
 
 /** A way in which two fragments could be one vessel. */
 export interface Link {
@@ -17,80 +15,77 @@ export interface Link {
   bridge?: { line: Point[]; width: number };
 }
 
-export function findLinks(fragments: Fragment[][], masks: VesselMasks, evidence: Evidence, disc?: Disc): Link[] {
-  const planes = classEntries(masks).map(([, mask]) => mask);
-  return fragments.flatMap((ofClass, own) =>
-    ofClass.slice(1).flatMap((fragment) => {
-      const other = 1 - own;
-      const touches = other in planes ? touched(fragment, planes[other], fragments[other]) : [];
-      const links = touches.map<Link>((to) => ({ from: fragment, to, cost: 0 }));
-      if (links.length > 0 && fragment.length < 2) return links;
-      const isTree = fragment.reachesDisc && fragment.length > T.tree;
-      const tips = fragment.tips.filter((tip) => !isTree || isAtDisc(tip, disc));
-      return links.concat(tips.flatMap((tip) => bridgesFrom(tip, fragment, own, fragments, planes, evidence)));
-    }),
-  );
+export const MAX_BRIDGE_COST = 10;
+/** In units, as are the next two. */
+const LONGEST_BRIDGE = 32;
+const SEARCH_STEP = 0.8;
+/** A shorter fragment that touches the other class is a sliver of that vessel. */
+const SLIVER = 2;
+/** Of a unit of travel in a sure vessel, and under one of the other class. In typical background it is 1. */
+const [VESSEL_COST, CROSSING_COST] = [0.08, 0.25];
+/** What is added to the cost's factor for going sideways from a tip; twice this for going back. */
+const ASTRAY_COST = 1.5;
+/** The network must have seen something along a bridge, unless it is as cheap as this share of the limit. */
+const [MAX_MEAN_ABSENCE, CHEAP_SHARE] = [0.5, 0.3];
+const GOALS_PER_TIP = 3;
+
+export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Link[] {
+  return layers.flatMap((own) => {
+    const other = layers.find((layer) => layer !== own);
+    return own.fragments.slice(1).flatMap((from) => {
+      const contacts = other ? touchedBy(from, other).map<Link>((to) => ({ from, to, cost: 0 })) : [];
+      if (contacts.length > 0 && from.length < SLIVER) return contacts;
+      // Trees meet at the disc, and never at their far ends.
+      const isTree = from.reachesDisc && from.length > LONGEST_BRIDGE;
+      const tips = from.tips.filter((tip) => !isTree || isAtDisc(tip, disc));
+      return contacts.concat(tips.flatMap((tip) => bridgesFrom(tip, from, own, other, evidence)));
+    });
+  });
 }
 
-function touched({ graph, component }: Fragment, { width, height, data }: Mask, others: Fragment[]): Fragment[] {
-  const found = new Set<Fragment>();
-  const { componentOfRun, from, to } = graph.components;
-  for (let run = 0; run < from.length; run++) {
-    if (componentOfRun[run] !== component) continue;
-    const row = Math.floor(from[run] / width);
-    const [left, right] = [Math.max(0, from[run] - row * width - 1), Math.min(width - 1, to[run] - row * width)];
-    for (let y = Math.max(0, row - 1); y <= Math.min(height - 1, row + 1); y++) {
-      for (let at = y * width + left, first = at; at <= y * width + right; at++) {
-        if (data[at] && (at === first || !data[at - 1]))
-          found.add(others[componentAt(others[0].graph.components, at) ?? 0]);
+function touchedBy({ runs }: Fragment, { mask: { width, data }, fragmentAt }: Layer): Fragment[] {
+  const touched = new Set<Fragment | undefined>();
+  for (const [from, to] of runs) {
+    const first = from % width > 0 ? from - 1 : from;
+    const last = to % width > 0 ? to : to - 1;
+    for (let shift = -width; shift <= width; shift += width) {
+      for (let at = first + shift; at <= last + shift; at++) {
+        if (data[at] && (at === first + shift || !data[at - 1])) touched.add(fragmentAt(at));
       }
     }
   }
-  return [...found];
+  return [...touched].filter((fragment) => fragment !== undefined);
 }
 
-function bridgesFrom(
-  tip: Tip,
-  from: Fragment,
-  own: number,
-  fragments: Fragment[][],
-  planes: Mask[],
-  { unit, absenceAt }: Evidence,
-): Link[] {
-  const { width } = planes[own];
-  const other = planes.at(1 - own + (planes.length === 1 ? 5 : 0));
-  const goals: Fragment[] = [];
-  const fragmentAt = (plane: number, pixel: number): Fragment | undefined =>
-    planes[plane]?.data[pixel]
-      ? fragments[plane][componentAt(fragments[plane][0].graph.components, pixel) ?? 0]
-      : undefined;
-  const aims = tip.heading.x !== 0 || tip.heading.y !== 0;
+function bridgesFrom(tip: Tip, from: Fragment, own: Layer, other: Layer | undefined, evidence: Evidence): Link[] {
+  const { unit, absenceAt } = evidence;
+  const { width } = own.mask;
+  const { heading } = tip;
   const paths = cheapestPaths({
     start: tip,
-    step: Math.max(1, Math.round(T.step * unit)),
-    reach: T.reach * unit,
-    budget: T.budget,
-    goals: 3,
+    step: Math.max(1, Math.round(SEARCH_STEP * unit)),
+    reach: LONGEST_BRIDGE * unit,
+    budget: MAX_BRIDGE_COST,
+    goals: GOALS_PER_TIP,
     costAt(x, y) {
-      const [dx, dy] = [x - tip.x, y - tip.y];
-      const astray = aims ? 1 - (dx * tip.heading.x + dy * tip.heading.y) / norm(dx, dy) : 0.5;
-      const ground = other?.data[y * width + x] ? T.cross : T.least + Math.max(0, absenceAt(x, y)) ** T.pow;
-      return (ground * (1 + T.aim * astray)) / unit;
+      const absence = absenceAt(x, y);
+      const isCrossing = absence < Infinity && other?.mask.data[y * width + x];
+      const dx = x - tip.x;
+      const dy = y - tip.y;
+      const astray = heading ? 1 - (dx * heading.x + dy * heading.y) / norm(dx, dy) : 0.5;
+      return ((isCrossing ? CROSSING_COST : VESSEL_COST + Math.max(0, absence)) * (1 + ASTRAY_COST * astray)) / unit;
     },
     goalAt(x, y) {
-      const same = fragmentAt(own, y * width + x);
-      if (same === from) return undefined;
-      const goal = same ?? fragmentAt(1 - own, y * width + x);
-      if (!goal) return undefined;
-      if (!goals.includes(goal)) goals.push(goal);
-      return goals.indexOf(goal);
+      const goal = own.fragmentAt(y * width + x) ?? other?.fragmentAt(y * width + x);
+      return goal === from ? undefined : goal;
     },
-    isPassable: (goal) => goals[goal].name !== from.name,
+    isPassable: (goal) => goal.name !== from.name,
   });
-  return paths.map(({ goal, cost, line }) => ({
-    from,
-    to: goals[goal],
-    cost,
-    bridge: { line, width: Math.max(T.minw * unit, tip.width) },
-  }));
+  return paths.flatMap(({ goal, cost, line }) => {
+    const absence = sum(line.map(({ x, y }) => Math.max(0, absenceAt(x, y)))) / line.length;
+    if (absence > MAX_MEAN_ABSENCE && cost > CHEAP_SHARE * MAX_BRIDGE_COST) return [];
+    // A vessel that the network lost is thinner there than where it was seen.
+    const thinning = Math.max(0.5, 1 - absence / MAX_MEAN_ABSENCE);
+    return [{ from, to: goal, cost, bridge: { line, width: tip.width * thinning } }];
+  });
 }

@@ -1,7 +1,7 @@
 import FastPriorityQueue from 'fastpriorityqueue';
 import type { Point } from '../image/image';
 
-export interface Search {
+export interface Search<Goal> {
   /** A whole pixel. */
   start: Point;
   /** The spacing of the lattice that is searched, in whole pixels. */
@@ -11,23 +11,32 @@ export interface Search {
   /** For each pixel travelled. Infinity bars the way. */
   costAt(x: number, y: number): number;
   /** Which goal a position belongs to, if any. */
-  goalAt(x: number, y: number): number | undefined;
+  goalAt(x: number, y: number): Goal | undefined;
   /** Whether paths to other goals may lead through this one. By default they may not. */
-  isPassable?(goal: number): boolean;
+  isPassable?(goal: Goal): boolean;
   /** The search ends at this cost, or when it has found this many goals. */
   budget: number;
   goals: number;
 }
 
-export interface Path {
-  goal: number;
+export interface Path<Goal> {
+  goal: Goal;
   cost: number;
   /** From the start to the goal, smoothed. */
   line: Point[];
 }
 
 /** Dijkstra's search: the cheapest path to each of the nearest goals, cheapest first. */
-export function cheapestPaths({ start, step, reach, costAt, goalAt, isPassable, budget, goals }: Search): Path[] {
+export function cheapestPaths<Goal>({
+  start,
+  step,
+  reach,
+  costAt,
+  goalAt,
+  isPassable,
+  budget,
+  goals,
+}: Search<Goal>): Path<Goal>[] {
   const half = Math.ceil(reach / step) + 1;
   const side = 2 * half + 1;
   const xOf = (cell: number): number => start.x + ((cell % side) - half) * step;
@@ -40,13 +49,14 @@ export function cheapestPaths({ start, step, reach, costAt, goalAt, isPassable, 
   const origin = half * side + half;
   totals[origin] = rates[origin] = 1e-6;
 
-  const paths: Path[] = [];
+  const paths: Path<Goal>[] = [];
   const queue = new FastPriorityQueue<{ cell: number; total: number }>((a, b) => a.total < b.total);
   queue.add({ cell: origin, total: totals[origin] });
   for (let next = queue.poll(); next && paths.length < goals; next = queue.poll()) {
     const { cell, total } = next;
     if (total > totals[cell]) continue;
-    const [x, y] = [xOf(cell), yOf(cell)];
+    const x = xOf(cell);
+    const y = yOf(cell);
     const goal = goalAt(x, y);
     if (goal !== undefined && !paths.some((path) => path.goal === goal)) {
       const line = [{ x, y }];

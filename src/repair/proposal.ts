@@ -19,13 +19,18 @@ export interface Repair {
 export interface Doubt {
   place: Point;
   reason: string;
-  /** Roughly the length of vessel that is at stake, in pixels, times the doubt about it. */
+  /** The length of vessel at stake, in pixels, times the doubt about it. */
   weight: number;
 }
 
 export interface Proposal {
   repairs: Repair[];
   doubts: Doubt[];
+}
+
+/** From a margin to a confidence, which is one half at `scale`. */
+export function confidenceOf(margin: number, scale: number): number {
+  return Math.abs(margin) / (Math.abs(margin) + scale);
 }
 
 export function middleOf(line: Point[]): Point {

@@ -1,16 +1,23 @@
-import { copyMasks, type VesselMasks } from '../classes';
-import { applyEdit } from '../edit/edit';
+import { classEntries, copyMasks, mapClasses, sizeOf, type VesselMasks } from '../classes';
+import { applyEdit, isEmptyEdit } from '../edit/edit';
+import { distance, emptyMask } from '../image/image';
 import type { Prediction } from '../segmentation/prediction';
 import type { Disc } from '../trees/trees';
 import { evidenceOf } from './evidence';
 import { joinFragments } from './join-fragments';
-import type { Proposal } from './proposal';
+import type { Doubt, Proposal, Repair } from './proposal';
 import { settleClasses } from './settle-classes';
-import { T } from './tune';
 
 export type { Doubt, Proposal, Repair } from './proposal';
 
-/** Repairs to apply in order, and the least certain places, worst first. The inputs are not changed. */
+/** In units: less than this at stake is not worth a look, and places nearer than this are seen together. */
+const [LEAST_DOUBT, DOUBT_SPACING] = [5, 15];
+const MAX_DOUBTS = 50;
+
+/**
+ * The repairs, and the least certain places, worst first. The inputs are not changed.
+ * No two repairs share a pixel, so any of them can be applied or taken back, in any order.
+ */
 export function proposeRepairs(prediction: Prediction, masks: VesselMasks, disc?: Disc): Proposal {
   const { repairs, doubts } = repairMasks(prediction, masks, disc);
   return { repairs, doubts };
@@ -24,16 +31,47 @@ export function repairMasks(
 ): Proposal & { masks: VesselMasks } {
   const evidence = evidenceOf(prediction);
   const masks = copyMasks(plain);
-  const applied = ({ repairs, doubts }: Proposal): Proposal => ({
-    repairs: repairs.map((repair) => ({ ...repair, edit: applyEdit(masks, repair.edit) })),
-    doubts,
-  });
-  const stages: Proposal[] = [];
-  if (masks.artery && masks.vein && T.mrf) stages.push(applied(settleClasses(masks.artery, masks.vein, evidence)));
-  stages.push(applied(joinFragments(masks, evidence, disc)));
-  return {
-    masks,
-    repairs: stages.flatMap(({ repairs }) => repairs),
-    doubts: stages.flatMap(({ doubts }) => doubts).sort((a, b) => b.weight - a.weight),
+  const repairs: Repair[] = [];
+  const doubts: Doubt[] = [];
+  const apply = (stage: Proposal): void => {
+    for (const repair of stage.repairs) repairs.push({ ...repair, edit: applyEdit(masks, repair.edit) });
+    for (const doubt of stage.doubts) doubts.push(doubt);
   };
+  if (masks.artery && masks.vein) apply(settleClasses(masks.artery, masks.vein, evidence, disc));
+  apply(joinFragments(masks, evidence, disc));
+  return { masks, repairs: disentangle(repairs, plain, masks), doubts: worstDoubts(doubts, evidence.unit) };
+}
+
+/** Gives each pixel's whole change to the last repair that touched it. */
+function disentangle(repairs: Repair[], before: VesselMasks, after: VesselMasks): Repair[] {
+  const taken = emptyMask(sizeOf(before)).data;
+  const own = ({ edit }: Repair): number[] => {
+    const pixels: number[] = [];
+    for (const touched of classEntries(edit).flatMap(([, { set, cleared }]) => [set, cleared])) {
+      for (const pixel of touched) if (taken[pixel]++ === 0) pixels.push(pixel);
+    }
+    return pixels;
+  };
+  return repairs
+    .toReversed()
+    .map((repair) => {
+      const pixels = own(repair);
+      const edit = mapClasses(after, ({ data }, name) => {
+        const changed = pixels.filter((pixel) => data[pixel] !== before[name]?.data[pixel]);
+        const where = (value: number): Uint32Array => new Uint32Array(changed.filter((pixel) => data[pixel] === value));
+        return { set: where(1), cleared: where(0) };
+      });
+      return { ...repair, edit };
+    })
+    .filter(({ edit }) => !isEmptyEdit(edit))
+    .reverse();
+}
+
+function worstDoubts(doubts: Doubt[], unit: number): Doubt[] {
+  const worst: Doubt[] = [];
+  for (const doubt of doubts.sort((a, b) => b.weight - a.weight)) {
+    if (doubt.weight < LEAST_DOUBT * unit || worst.length === MAX_DOUBTS) break;
+    if (worst.every(({ place }) => distance(place, doubt.place) > DOUBT_SPACING * unit)) worst.push(doubt);
+  }
+  return worst;
 }

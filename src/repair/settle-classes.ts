@@ -1,153 +1,125 @@
 import { moving } from '../edit/corrections-changes';
-import { findJunctions, mismatch, pointsOf, type Arm, type Junction } from '../graph/junctions';
-import { territoryOf } from '../graph/territory';
-import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
-import { emptyMask, type Mask, type Point } from '../image/image';
+import { pointsOf } from '../graph/junctions';
+import { findRuns } from '../image/components';
+import { distance, pointOf, type Mask, type Point } from '../image/image';
 import { median } from '../statistics';
-import { propagateBeliefs, type Factor } from './beliefs';
+import type { Disc } from '../trees/trees';
+import { classBeliefs } from './class-model';
 import type { Evidence } from './evidence';
-import { middleOf, type Doubt, type Proposal, type Repair } from './proposal';
-import { T } from './tune';
+import { cutIntoPieces, type Pieces } from './pieces';
+import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal';
 
-/** A short stretch of a segment, which takes one class. */
-interface Piece {
-  segment: number;
-  first: number;
-  last: number;
-  /** In units. */
-  length: number;
-  width: number;
-  /** Sums over its pixels. */
-  area: number;
-  lean: number;
-  sureArtery: number;
-  sureVein: number;
-  /** Its pixels that are in one class only. */
-  artery: number[];
-  vein: number[];
-}
+/** A piece with a smaller share of wrong pixels only borders on the other class. */
+const LEAST_WRONG_SHARE = 0.1;
+/** In distances from a junction to its farthest anchor. */
+const CROSSING_REACH = 1.4;
+/** The belief at which a class has a confidence of one half. */
+const EVEN_BELIEF = 6;
 
-const MAX_ARMS = 6;
+/** Gives each vessel one class along its length, and both to crossings. */
+export function settleClasses(artery: Mask, vein: Mask, evidence: Evidence, disc?: Disc): Proposal {
+  const cut = cutIntoPieces(unionOf(artery, vein), evidence);
+  const beliefs = classBeliefs(cut, evidence.unit, disc);
+  const wrong = wrongPixels(cut, beliefs, artery, vein, disc);
+  const changes = (piece: number): boolean => wrong[piece].length > LEAST_WRONG_SHARE * cut.pieces[piece].area;
 
-export function settleClasses(artery: Mask, vein: Mask, evidence: Evidence): Proposal {
-  const { unit } = evidence;
-  const union = unionOf(artery, vein);
-  const graph = buildVesselGraph(union);
-  const junctions = findJunctions(graph).filter(({ arms }) => arms.length <= MAX_ARMS);
-  const links = new Set(junctions.flatMap((junction) => junction.links));
-  const pieces: Piece[] = [];
-  const pieceAt = graph.segments.map((_, segment) =>
-    links.has(segment) ? [] : cutIntoPieces(graph, segment, evidence, pieces),
+  const neighbours = cut.pieces.map(({ segment }, i) =>
+    [i - 1, i + 1].filter((j) => cut.pieces[j]?.segment === segment),
   );
-
-  const { pixels, owners } = territoryOf(union, graph, junctions, (segment, point) => pieceAt[segment][point]);
-  for (let i = 0; i < pixels.length; i++) {
-    const pixel = pixels[i];
-    const piece = pieces[owners[i]];
-    piece.area++;
-    if (artery.data[pixel] === vein.data[pixel]) continue;
-    const lean = evidence.leanAt(pixel % union.width, Math.floor(pixel / union.width));
-    piece.lean += Math.max(-T.clamp, Math.min(T.clamp, lean));
-    if (lean > T.sure) piece.sureArtery++;
-    if (lean < -T.sure) piece.sureVein++;
-    (artery.data[pixel] ? piece.artery : piece.vein).push(pixel);
-  }
-  const isDouble = (piece: Piece): boolean => Math.min(piece.sureArtery, piece.sureVein) > T.double * piece.area;
-
-  const factors: Factor[] = [];
-  pieces.forEach((piece, i) => {
-    if (pieces[i + 1]?.segment !== piece.segment || isDouble(piece) || isDouble(pieces[i + 1])) return;
-    const cost = T.change * (Math.min(piece.width, pieces[i + 1].width) / 2) ** T.wpow;
-    factors.push({ variables: [i, i + 1], costs: Float32Array.of(0, cost, cost, 0) });
-  });
-  for (const junction of junctions) {
-    const variables = junction.arms.map(({ segment, isStart }) => pieceAt[segment].at(isStart ? 0 : -1) ?? 0);
-    if (new Set(variables).size === variables.length && !variables.some((i) => isDouble(pieces[i])))
-      factors.push({ variables, costs: junctionCosts(junction, unit) });
-  }
-  const beliefs = propagateBeliefs(
-    pieces.map(({ lean, area, length }) => (lean / (area || 1)) * length),
-    factors,
-  );
-
-  const wrongPixels = (i: number): number[] => (beliefs[i] > 0 ? pieces[i].vein : pieces[i].artery);
-  const changes = (i: number): boolean => !isDouble(pieces[i]) && wrongPixels(i).length > T.share * pieces[i].area;
-  const neighbours = pieces.map<number[]>(() => []);
-  for (const { variables } of factors) for (const i of variables) neighbours[i].push(...variables);
-  const lineOf = ({ segment, first, last }: Piece): Point[] => pointsOf(graph.segments[segment], first, last);
+  for (const { pieces } of cut.junctions) for (const piece of pieces) neighbours[piece].push(...pieces);
+  /** The pieces that change along with one, and the fringe around them, each with the piece that led to it. */
+  const spread = (seed: number): Map<number, number> => {
+    const cameFrom = new Map([[seed, seed]]);
+    for (const [piece] of cameFrom) {
+      for (const next of changes(piece) ? neighbours[piece] : []) {
+        if (!cameFrom.has(next) && beliefs[next] > 0 === beliefs[seed] > 0) cameFrom.set(next, piece);
+      }
+    }
+    return cameFrom;
+  };
 
   const repairs: Repair[] = [];
-  const doubts: Doubt[] = [];
   const done = new Set<number>();
-  pieces.forEach((_, seed) => {
+  cut.pieces.forEach((_, seed) => {
     if (done.has(seed) || !changes(seed)) return;
-    const group = new Set([seed]);
-    for (const i of group) {
-      done.add(i);
-      if (changes(i))
-        for (const next of neighbours[i])
-          if (!done.has(next) && !isDouble(pieces[next]) && beliefs[next] * beliefs[seed] > 0) group.add(next);
-    }
-    const changed = [...group].filter(changes).sort((a, b) => a - b);
-    const [from, to] = beliefs[seed] > 0 ? (['vein', 'artery'] as const) : (['artery', 'vein'] as const);
-    const line = lineOf(pieces[changed[0]]);
-    const margin = median(changed.map((i) => Math.abs(beliefs[i])));
+    const group = [...spread(seed).keys()];
+    const changed = group.filter(changes);
+    for (const piece of changed) done.add(piece);
+    // The farthest piece from the farthest piece spans the group.
+    const cameFrom = spread(changed[changed.length - 1]);
+    const chain = new Set([[...cameFrom.keys()].findLast(changes) ?? seed]);
+    for (const piece of chain) chain.add(cameFrom.get(piece) ?? piece);
+    const line = lineThrough([...chain], cut);
     repairs.push({
       kind: 'class change',
-      vesselClass: to,
+      vesselClass: beliefs[seed] > 0 ? 'artery' : 'vein',
       place: middleOf(line),
       line,
-      confidence: margin / (margin + T.change / 2),
-      edit: moving(from, Uint32Array.from([...group].flatMap(wrongPixels))),
+      confidence: confidenceOf(median(changed.map((piece) => beliefs[piece])), EVEN_BELIEF),
+      edit: moving(beliefs[seed] > 0 ? 'vein' : 'artery', new Uint32Array(group.flatMap((piece) => wrong[piece]))),
     });
   });
-  return { repairs, doubts };
+  return { repairs, doubts: classDoubts(cut, beliefs, evidence.unit) };
 }
 
 function unionOf(a: Mask, b: Mask): Mask {
-  const union = emptyMask(a);
-  for (let i = 0; i < union.data.length; i++) union.data[i] = a.data[i] | b.data[i];
-  return union;
+  const data = a.data.slice();
+  const { from, to } = findRuns(b);
+  from.forEach((start, run) => data.fill(1, start, to[run]));
+  return { ...a, data };
 }
 
-/** Adds a segment's pieces, cut where the network changes its mind. Returns the piece of each of its points. */
-function cutIntoPieces(graph: VesselGraph, segment: number, { unit, leanAt }: Evidence, pieces: Piece[]): number[] {
-  const { x, y, widths, length } = graph.segments[segment];
-  const spacing = length / x.length / unit;
-  const pieceAt: number[] = [];
-  for (let first = 0, last = 0; first < x.length; first = ++last) {
-    const isArtery = leanAt(x[first], y[first]) > 0;
-    const goesOn = (size: number): boolean =>
-      size < 2 || (size < T.piece && leanAt(x[last + 1], y[last + 1]) > 0 === isArtery);
-    while (last + 1 < x.length && goesOn((last + 1 - first) * spacing)) last++;
-    for (let i = first; i <= last; i++) pieceAt.push(pieces.length);
-    const width = widths[(first + last) >> 1] / unit;
-    pieces.push({
-      segment,
-      first,
-      last,
-      length: (last + 1 - first) * spacing,
-      width,
-      area: 0,
-      lean: 0,
-      sureArtery: 0,
-      sureVein: 0,
-      artery: [],
-      vein: [],
-    });
+/** Each piece's pixels of the class that it lost. Where both classes may lie, the network keeps its word. */
+function wrongPixels(cut: Pieces, beliefs: Float64Array, artery: Mask, vein: Mask, disc?: Disc): number[][] {
+  const { graph, pieces, junctions, territory } = cut;
+  const shared = graph.segments.map<Disc[]>(() => (disc ? [disc] : []));
+  for (const { x, y, arms, pieces: around } of junctions) {
+    if (!around.some((piece) => pieces[piece].isDouble || beliefs[piece] * beliefs[around[0]] < 0)) continue;
+    const radius = CROSSING_REACH * Math.max(...arms.map(({ anchor }) => distance(anchor, { x, y })));
+    for (const { segment } of arms) shared[segment].push({ x, y, radius });
   }
-  return pieceAt;
+  const wrong = pieces.map<number[]>(() => []);
+  const { pixels, owners } = territory;
+  for (let i = 0; i < pixels.length; i++) {
+    const owner = owners[i];
+    if (!(beliefs[owner] > 0 ? vein : artery).data[pixels[i]] || pieces[owner].isDouble) continue;
+    const point = pointOf(pixels[i], artery.width);
+    if (shared[pieces[owner].segment].every((zone) => distance(zone, point) >= zone.radius))
+      wrong[owner].push(pixels[i]);
+  }
+  return wrong;
 }
 
-function junctionCosts({ arms }: Junction, unit: number): Float32Array {
-  const costOfClass = (own: Arm[]): number => {
-    if (own.length === 0) return 0;
-    if (own.length === 1) return T.end * (own[0].width / unit / 2) ** T.endw;
-    const best = Math.min(...own.flatMap((a, i) => own.slice(i + 1).map((b) => mismatch(a, b))));
-    return T.turn * best + T.branch * (own.length - 2) ** 2;
-  };
-  const costs = Float32Array.from({ length: 1 << arms.length }, (_, labels) =>
-    costOfClass(arms.filter((_, i) => (labels >> i) & 1)),
-  );
-  return costs.map((cost, labels) => cost + costs[costs.length - 1 - labels]);
+/** The centreline of pieces that follow each other, whichever way each one runs. */
+function lineThrough(chain: number[], { graph, pieces }: Pieces): Point[] {
+  const lines = chain.map((i) => pointsOf(graph.segments[pieces[i].segment], pieces[i].first, pieces[i].last));
+  return lines.flatMap((line, i) => {
+    const beside = lines[i + 1] ?? lines[i - 1] ?? line;
+    const gap = (point: Point): number =>
+      Math.min(distance(point, beside[0]), distance(point, beside[beside.length - 1]));
+    const startsNearer = gap(line[0]) < gap(line[line.length - 1]);
+    return startsNearer === i < lines.length - 1 ? line.toReversed() : line;
+  });
+}
+
+/** One for each segment whose class is less sure than not. */
+function classDoubts({ graph, pieces }: Pieces, beliefs: Float64Array, unit: number): Doubt[] {
+  const doubts = new Map<number, Doubt>();
+  pieces.forEach(({ segment, length, lean }, i) => {
+    const isOverruled = lean * beliefs[i] < 0;
+    const confidence = confidenceOf(beliefs[i], EVEN_BELIEF);
+    if (confidence > 0.5) return;
+    const name = beliefs[i] > 0 ? 'an artery' : 'a vein';
+    const { x, y } = graph.segments[segment];
+    const doubt = doubts.get(segment) ?? {
+      place: { x: x[x.length >> 1], y: y[y.length >> 1] },
+      reason: isOverruled
+        ? `Taken as ${name} for the vessels it joins, against the network.`
+        : `Taken as ${name}, but the evidence is weak.`,
+      weight: 0,
+    };
+    doubt.weight += length * unit * (1 - confidence);
+    doubts.set(segment, doubt);
+  });
+  return [...doubts.values()];
 }

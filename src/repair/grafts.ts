@@ -1,0 +1,81 @@
+import FastPriorityQueue from 'fastpriorityqueue';
+import type { VesselClass } from '../classes';
+import type { Fragment } from './fragments';
+import type { Link } from './links';
+
+/** A fragment's place in a tree of fragments. */
+export interface Graft {
+  fragment: Fragment;
+  /** The class it takes. */
+  name: VesselClass;
+  /** Absent at a root. */
+  parent?: { graft: Graft; link: Link; cost: number };
+  /** These cover the fragment and all that hangs on it. */
+  length: number;
+  reachesDisc: boolean;
+  reachesRim: boolean;
+}
+
+/** A fragment held more firmly than this keeps its class. Below it, each unit of conviction costs `SWAP_COST`. */
+const [MAX_CONVICTION, SWAP_COST] = [4, 10];
+/** A fragment whose bridge is refused gets this many tries in all. */
+const ROUNDS = 3;
+
+/** Chooses the links that join fragments into trees, so that none closes a loop. Parents come before children. */
+export function graftFragments(fragments: Fragment[], links: Link[]): Graft[] {
+  let grafts: Graft[] = [];
+  for (let round = 0, open = links; round < ROUNDS; round++) {
+    grafts = grow(fragments, open);
+    const refused = prune(grafts);
+    open = open.filter((link) => !refused.has(link));
+  }
+  return grafts;
+}
+
+/** Prim's algorithm from the largest fragment of each class, then from the longest that is left. */
+function grow(fragments: Fragment[], links: Link[]): Graft[] {
+  const linksOf = new Map<Fragment, Link[]>(fragments.map((fragment) => [fragment, []]));
+  for (const link of links) for (const end of [link.from, link.to]) linksOf.get(end)?.push(link);
+
+  const grown = new Map<Fragment, Graft>();
+  const queue = new FastPriorityQueue<{ fragment: Fragment; graft: Graft; link: Link; cost: number }>(
+    (a, b) => a.cost < b.cost,
+  );
+  const plant = (fragment: Fragment, parent?: Graft['parent']): void => {
+    if (grown.has(fragment)) return;
+    const { length, reachesDisc, reachesRim } = fragment;
+    const graft = { fragment, name: parent?.graft.name ?? fragment.name, parent, length, reachesDisc, reachesRim };
+    grown.set(fragment, graft);
+    for (const link of linksOf.get(fragment) ?? []) {
+      const child = link.from === fragment ? link.to : link.from;
+      const conviction = child.name === graft.name ? 0 : Math.max(0, child.conviction);
+      if (conviction > MAX_CONVICTION || grown.has(child)) continue;
+      queue.add({ fragment: child, graft, link, cost: link.cost + SWAP_COST * conviction });
+    }
+  };
+  const growFrom = (roots: Fragment[]): void => {
+    for (const root of roots) plant(root);
+    for (let next = queue.poll(); next; next = queue.poll()) plant(next.fragment, next);
+  };
+  growFrom(fragments.filter(({ isLargest }) => isLargest));
+  for (const root of fragments.toSorted((a, b) => b.length - a.length)) growFrom([root]);
+  return [...grown.values()];
+}
+
+/** Cuts each bridge that costs more than the length of vessel that hangs on it, and returns those. */
+function prune(grafts: Graft[]): Set<Link> {
+  const refused = new Set<Link>();
+  for (const graft of grafts.toReversed()) {
+    if (!graft.parent) continue;
+    const { graft: parent, link } = graft.parent;
+    if (link.cost > graft.length) {
+      refused.add(link);
+      graft.parent = undefined;
+      continue;
+    }
+    parent.length += graft.length;
+    parent.reachesDisc ||= graft.reachesDisc;
+    parent.reachesRim ||= graft.reachesRim;
+  }
+  return refused;
+}

@@ -1,0 +1,88 @@
+import { findJunctions, type Junction } from '../graph/junctions';
+import { territoryOf, type Territory } from '../graph/territory';
+import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
+import type { Mask } from '../image/image';
+import type { Evidence } from './evidence';
+
+/** A short stretch of a segment, which takes one class. */
+export interface Piece {
+  segment: number;
+  /** Points of the segment. */
+  first: number;
+  last: number;
+  /** In units. */
+  length: number;
+  width: number;
+  /** In pixels. */
+  area: number;
+  /** The mean over its pixels: positive for artery. */
+  lean: number;
+  /** An artery and a vein side by side, which one mask shows as one vessel. */
+  isDouble: boolean;
+}
+
+/** All vessels, whatever their class, cut into pieces. */
+export interface Pieces {
+  graph: VesselGraph;
+  /** Those of a segment follow each other. */
+  pieces: Piece[];
+  /** Each with the piece at each of its arms. */
+  junctions: (Junction & { pieces: number[] })[];
+  territory: Territory;
+}
+
+/** In units. */
+const [SHORTEST_PIECE, LONGEST_PIECE] = [2, 12];
+/** A piece is double when each class has this share of its pixels, with at least this lean. */
+const [DOUBLE_SHARE, SURE_LEAN] = [0.15, 0.5];
+
+export function cutIntoPieces(vessels: Mask, evidence: Evidence): Pieces {
+  const graph = buildVesselGraph(vessels);
+  const junctions = findJunctions(graph);
+  const links = new Set(junctions.flatMap((junction) => junction.links));
+  const pieces: Piece[] = [];
+  const pieceAt = graph.segments.map((_, segment) => (links.has(segment) ? [] : cut(graph, segment, evidence, pieces)));
+  const territory = territoryOf(vessels, graph, junctions, (segment, point) => pieceAt[segment][point]);
+
+  const { pixels, owners } = territory;
+  const [sureArtery, sureVein] = [new Int32Array(pieces.length), new Int32Array(pieces.length)];
+  for (let i = 0; i < pixels.length; i++) {
+    const y = Math.floor(pixels[i] / vessels.width);
+    const lean = evidence.leanAt(pixels[i] - y * vessels.width, y);
+    pieces[owners[i]].area++;
+    pieces[owners[i]].lean += lean;
+    if (lean > SURE_LEAN) sureArtery[owners[i]]++;
+    if (lean < -SURE_LEAN) sureVein[owners[i]]++;
+  }
+  pieces.forEach((piece, i) => {
+    piece.lean /= piece.area || 1;
+    piece.isDouble = Math.min(sureArtery[i], sureVein[i]) > DOUBLE_SHARE * piece.area;
+  });
+  return {
+    graph,
+    pieces,
+    territory,
+    junctions: junctions.map((junction) => ({
+      ...junction,
+      pieces: junction.arms.map(({ segment, isStart }) => pieceAt[segment].at(isStart ? 0 : -1) ?? 0),
+    })),
+  };
+}
+
+/** Adds a segment's pieces, cut also where the network changes its mind. Returns the piece of each point. */
+function cut(graph: VesselGraph, segment: number, { unit, leanAt }: Evidence, pieces: Piece[]): Int32Array {
+  const { x, y, widths, length } = graph.segments[segment];
+  const spacing = length / x.length / unit;
+  const isArteryAt = (point: number): boolean => leanAt(x[point], y[point]) > 0;
+  const pieceAt = new Int32Array(x.length);
+  for (let first = 0, last = 0; first < x.length; first = ++last) {
+    const isArtery = isArteryAt(first);
+    const lengthSoFar = (): number => (last + 1 - first) * spacing;
+    while (last + 1 < x.length && lengthSoFar() < (isArteryAt(last + 1) === isArtery ? LONGEST_PIECE : SHORTEST_PIECE))
+      last++;
+    pieceAt.fill(pieces.length, first, last + 1);
+    const width = widths[(first + last) >> 1] / unit;
+    pieces.push({ segment, first, last, length: lengthSoFar(), width, area: 0, lean: 0, isDouble: false });
+  }
+  return pieceAt;
+}
