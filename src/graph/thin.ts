@@ -10,14 +10,20 @@ const PASSES = new Uint8Array(256);
   for (const code of codes) PASSES[code] = i + 1;
 });
 
+/** For a neighbourhood of two pixels side by side, one more than the first one's bit. */
+const TIPS = new Uint8Array(256);
+for (let bit = 0; bit < 8; bit++) TIPS[(1 << bit) | (1 << ((bit + 1) % 8))] = bit + 1;
+const MIN_STAIRS = 6;
+
 const SET = 1;
 const QUEUED = 2;
 
 /**
  * The skeleton's pixels in raster order, the same as scikit-image's `skeletonize` (after Zhang and Suen).
  * Only pixels beside a change are looked at again, so the time follows the vessels' area.
+ * @param keepsDiagonals Departs from scikit-image where it eats a vessel at exactly 45° from its tip to its root.
  */
-export function thin({ width, height, rowStart, from, to }: Runs): Int32Array {
+export function thin({ width, height, rowStart, from, to }: Runs, keepsDiagonals = false): Int32Array {
   const stride = width + 2;
   const grid = new Uint8Array(stride * (height + 2));
   const forEachRun = (visit: (start: number, end: number, shift: number) => void): void => {
@@ -41,7 +47,7 @@ export function thin({ width, height, rowStart, from, to }: Runs): Int32Array {
       queue[queued++] = at;
     }
   });
-  wearDown(grid, stride, queue, queued);
+  wearDown(grid, stride, queue, queued, keepsDiagonals);
 
   let count = 0;
   forEachRun((start, end, shift) => {
@@ -50,7 +56,7 @@ export function thin({ width, height, rowStart, from, to }: Runs): Int32Array {
   return queue.slice(0, count);
 }
 
-function wearDown(grid: Uint8Array, stride: number, queue: Int32Array, queued: number): void {
+function wearDown(grid: Uint8Array, stride: number, queue: Int32Array, queued: number, keepsDiagonals: boolean): void {
   const around = new Int32Array([-stride - 1, -stride, -stride + 1, 1, stride + 1, stride, stride - 1, -1]);
   const doomed = new Int32Array(queue.length);
   for (let pass = 1; queued > 0; pass ^= 3) {
@@ -60,17 +66,17 @@ function wearDown(grid: Uint8Array, stride: number, queue: Int32Array, queued: n
       const at = queue[i];
       const above = at - stride;
       const below = at + stride;
+      const code =
+        (grid[above - 1] & SET) |
+        ((grid[above] & SET) << 1) |
+        ((grid[above + 1] & SET) << 2) |
+        ((grid[at + 1] & SET) << 3) |
+        ((grid[below + 1] & SET) << 4) |
+        ((grid[below] & SET) << 5) |
+        ((grid[below - 1] & SET) << 6) |
+        ((grid[at - 1] & SET) << 7);
       const passes =
-        PASSES[
-          (grid[above - 1] & SET) |
-            ((grid[above] & SET) << 1) |
-            ((grid[above + 1] & SET) << 2) |
-            ((grid[at + 1] & SET) << 3) |
-            ((grid[below + 1] & SET) << 4) |
-            ((grid[below] & SET) << 5) |
-            ((grid[below - 1] & SET) << 6) |
-            ((grid[at - 1] & SET) << 7)
-        ];
+        keepsDiagonals && TIPS[code] && startsStaircase(grid, at, around, TIPS[code] - 1) ? 0 : PASSES[code];
       if (passes & pass) doomed[removed++] = at;
       else if (passes) queue[kept++] = at;
       else grid[at] = SET;
@@ -86,4 +92,13 @@ function wearDown(grid: Uint8Array, stride: number, queue: Int32Array, queued: n
     }
     queued = kept;
   }
+}
+
+/** Whether a diagonal line, two pixels thick, leads away from a tip. */
+function startsStaircase(grid: Uint8Array, tip: number, around: Int32Array, bit: number): boolean {
+  const [diagonal, side] = bit % 2 === 0 ? [around[bit], around[bit + 1]] : [around[(bit + 1) % 8], around[bit]];
+  for (let step = 1, at = tip + diagonal; step <= MIN_STAIRS; step++, at += diagonal) {
+    if (!grid[at] || !grid[at + side] || grid[at - side] || grid[at + 2 * side]) return false;
+  }
+  return true;
 }

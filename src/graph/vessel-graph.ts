@@ -30,7 +30,7 @@ export interface VesselGraph {
 
 export function buildVesselGraph(mask: Mask): VesselGraph {
   const components = findComponents(mask);
-  const knots = traceSkeleton(thin(components), mask.width);
+  const knots = traceSkeleton(thin(components, true), mask.width);
   tidy(knots, mask);
 
   const nodeOf = new Map<Knot, number>([...knots].map((knot, i) => [knot, i]));
