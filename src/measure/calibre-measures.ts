@@ -2,7 +2,8 @@ import { hubbard, knudtson, type ArteryOrVein } from './equivalents';
 import { formatWidth } from './format';
 import { measurementOf, type Definition, type Evidence, type Measurement, type Outcome } from './measurement';
 import { HALVES, type Region } from './regions';
-import { drawnLine, type Scene } from './scene';
+import { drawnLine } from './scale';
+import type { Scene } from './scene';
 import { isInSector } from './sector';
 import { findTrunks, type Trunk } from './trunks';
 
@@ -99,7 +100,7 @@ function select(
     flag: joinFlags(chosen.length < wanted ? `From ${chosen.length} ${plural}, not ${wanted}.` : undefined, zone.flag),
     evidence: {
       lines: chosen.map(({ stations, width }) => ({
-        points: drawnLine(stations, scene),
+        points: drawnLine(stations, scene.stretch),
         width,
         label: formatWidth(width, scene.scale),
       })),

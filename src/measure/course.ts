@@ -3,7 +3,8 @@ import type { VesselGraph, VesselNode, VesselSegment } from '../graph/vessel-gra
 import { distance, norm, valueAt, type Mask, type Point } from '../image/image';
 import { median } from '../statistics';
 import { evenlySpaced, fitCurve, type CurvePoint } from './curve';
-import { moved } from './geometry';
+import { freeEnd } from './free-end';
+import { direction, moved } from './geometry';
 
 /** A point on a vessel's axis, in square pixels. */
 export interface Station extends Point {
@@ -25,6 +26,8 @@ export interface Course {
 
 /** The step, and with it the smoothing, follows the vessel's width, so results hold at any resolution. */
 const STEPS_PER_WIDTH = 4.5;
+/** The stations whose mean bend a free end is grown along. */
+const END_BEND = 12;
 /** How far a junction disturbs its vessels, in radii of its node. */
 const JUNCTION_REACH = 1.5;
 
@@ -62,55 +65,58 @@ function traceStations(
   const isFree = ends.map((node) => node.segments.length === 1);
   // Thinning hooks a free end towards a corner, so that stretch is dropped and grown back below.
   const [head, tail] = ends.map((node, i) => (isFree[i] ? 0.75 * rough : JUNCTION_REACH * node.radius + 1));
-  const unmeasured = (point: Point): Station => squared({ ...point, dx: 1, dy: 0, curvature: NaN }, NaN, stretch);
+  const unmeasured = (point: Point): Station => ({
+    x: point.x * stretch,
+    y: point.y / stretch,
+    width: NaN,
+    curvature: NaN,
+  });
   const skeleton = skeletonOf(segment, Math.floor(step));
   if (segment.length - head - tail < 4 * step) return skeleton.map(unmeasured);
 
-  const widths: number[] = [];
-  const centred = fitCurve(evenlySpaced(skeleton, step, head, segment.length - tail)).map(({ x, y, dx, dy }) => {
-    const left = toWall(mask, x, y, -dy, dx);
-    const right = toWall(mask, x, y, dy, -dx);
-    const isCrossed =
-      other !== undefined &&
-      (valueAt(other, x, y) ||
-        valueAt(other, x - dy * (left - 1), y + dx * (left - 1)) ||
-        valueAt(other, x + dy * (right - 1), y - dx * (right - 1)));
-    widths.push(isCrossed ? NaN : left + right);
-    // A bulge in one wall is a twig or a blot, not a bend.
-    const shift = left + right > 1.3 * rough + 1 ? 0 : (left - right) / 2;
-    return { x: x - dy * shift, y: y + dx * shift };
-  });
-  const curve = fitCurve(centred);
-  const stations = curve.map((point, i) => squared(point, widths[i], stretch));
+  const cutAt = (point: Point, dx: number, dy: number): Cut => cutAcross(point, dx, dy, rough, mask, other);
+  const cuts = fitCurve(evenlySpaced(skeleton, step, head, segment.length - tail)).map((at) => cutAt(at, at.dx, at.dy));
+  for (const grows of isFree) {
+    cuts.reverse();
+    for (let added = 0; grows && added < 3 * STEPS_PER_WIDTH; added++) {
+      const tip = cuts[cuts.length - 1];
+      const ahead = direction(cuts[Math.max(0, cuts.length - 5)], tip);
+      if (toWall(mask, tip.x, tip.y, ahead.x, ahead.y) < 0.6 * rough + step) break;
+      cuts.push(cutAt(moved(tip, ahead, step), ahead.x, ahead.y));
+    }
+  }
+  const curve = fitCurve(cuts);
+  const stations = curve.map((point, i) => squared(point, cuts[i].width, stretch));
   const radius = (widthOf(stations) ?? rough) / 2;
   const [start, end] = [curve[0], curve[curve.length - 1]].map((point, i) => {
     if (!isFree[i]) return unmeasured({ x: ends[i].x, y: ends[i].y });
-    const inner = curve[i === 0 ? Math.min(curve.length - 1, 4) : Math.max(0, curve.length - 5)];
-    return squared(freeEnd(point, inner.curvature, i === 0 ? -1 : 1, radius, mask), NaN, stretch);
+    const last = i === 0 ? curve.slice(0, END_BEND) : curve.slice(-END_BEND);
+    const curvature = last.reduce((total, at) => total + at.curvature, 0) / last.length;
+    return squared(
+      freeEnd({ x: point.x, y: point.y, dx: point.dx, dy: point.dy, curvature }, i === 0 ? -1 : 1, radius, mask),
+      NaN,
+      stretch,
+    );
   });
   return [start, ...stations, end];
 }
 
-/** Follows the vessel's bend on to the centre of its rounded tip, or to the very end where it is cut off square. */
-function freeEnd(last: CurvePoint, curvature: number, sense: number, radius: number, mask: Mask): CurvePoint {
-  const across = { x: -last.dy, y: last.dx };
-  const heading = (reach: number): Point => {
-    const ahead = moved({ x: sense * last.dx, y: sense * last.dy }, across, (curvature * reach) / 2);
-    const length = norm(ahead.x, ahead.y);
-    return { x: ahead.x / length, y: ahead.y / length };
-  };
-  const ahead = heading(2.5 * radius);
-  const toTip = (offsets: number[]): number =>
-    offsets.reduce((total, offset) => {
-      const { x, y } = moved(last, across, offset * radius);
-      return total + toWall(mask, x, y, ahead.x, ahead.y) / offsets.length;
-    }, 0);
-  const [middle, flanks] = [toTip([-0.25, 0, 0.25]), toTip([-0.7, -0.6, 0.6, 0.7])];
-  // On a round tip the flanks end 0.22 radii before the middle.
-  const isSquare = middle - flanks < 0.11 * radius;
-  const reach = isSquare ? middle : (middle - 0.98 * radius + flanks - 0.76 * radius) / 2;
-  const bounded = Math.max(0, Math.min(4 * radius, reach));
-  return { ...last, ...moved(last, heading(bounded), bounded), curvature };
+/** The middle of a vessel, and its width there. */
+interface Cut extends Point {
+  width: number;
+}
+
+function cutAcross({ x, y }: Point, dx: number, dy: number, usualWidth: number, mask: Mask, other?: Mask): Cut {
+  const left = toWall(mask, x, y, -dy, dx);
+  const right = toWall(mask, x, y, dy, -dx);
+  const isCrossed =
+    other !== undefined &&
+    (valueAt(other, x, y) ||
+      valueAt(other, x - dy * (left - 1), y + dx * (left - 1)) ||
+      valueAt(other, x + dy * (right - 1), y - dx * (right - 1)));
+  // A bulge in one wall is a twig or a blot, not a bend.
+  const shift = left + right > 1.3 * usualWidth + 1 ? 0 : (left - right) / 2;
+  return { x: x - dy * shift, y: y + dx * shift, width: isCrossed ? NaN : left + right };
 }
 
 /** A stretch that keeps areas changes widths and curvatures by how much it lengthens the tangent. */
@@ -126,9 +132,10 @@ function skeletonOf({ x, y }: VesselSegment, stride: number): Point[] {
   return points;
 }
 
-function everyNth(values: Float32Array): Float32Array {
-  const stride = Math.ceil(values.length / 32);
-  return values.filter((_, i) => i % stride === 0);
+function everyNth(values: Float32Array): number[] {
+  const picked: number[] = [];
+  for (let i = 0; i < values.length; i += Math.ceil(values.length / 32)) picked.push(values[i]);
+  return picked;
 }
 
 /** Station by station from one of its nodes. */

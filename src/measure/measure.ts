@@ -1,15 +1,14 @@
 import { classEntries } from '../classes';
 import type { Quality } from '../quality/quality';
 import { joinFlags, measureCalibres } from './calibre-measures';
-import { lengthOf } from './geometry';
 import { inferSide, type EyeSide, type Landmarks } from './landmarks';
 import type { MeasuredVessel, Measurement } from './measurement';
+import { partOf } from './part';
 import { measureLandmarks, measurePatterns } from './pattern-measures';
 import { measureAxes, measureDensities } from './regional-measures';
 import { guidesOf, type Guides } from './regions';
 import type { Scale } from './scale';
-import { drawnLine, sceneOf, type Scene, type SceneInput } from './scene';
-import { bendsOf } from './tortuosity';
+import { sceneOf, type Scene, type SceneInput } from './scene';
 
 export interface MeasureInput extends SceneInput {
   /** The header's ImageLaterality. */
@@ -63,13 +62,9 @@ function withheld(measurement: Measurement, reason: string): Measurement {
 
 function vesselsOf(scene: Scene): MeasuredVessel[] {
   return classEntries(scene.trees).flatMap(([vesselClass, { courses }]) =>
-    courses.map(({ stations, width, isExcluded }) => ({
-      vesselClass,
-      points: drawnLine(stations, scene),
-      length: lengthOf(stations),
-      width,
-      tortuosity: bendsOf(stations)?.arcOverChord,
-      isExcluded,
-    })),
+    courses.map(({ stations, isExcluded }) => {
+      const { line, length, bends } = partOf(stations, scene.stretch);
+      return { vesselClass, ...line, length, tortuosity: bends?.arcOverChord, isExcluded };
+    }),
   );
 }

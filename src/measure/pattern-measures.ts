@@ -6,10 +6,11 @@ import { fractalDimensions, type FractalDimensions } from './fractal';
 import { NO_DISC, NO_FOVEA } from './landmarks';
 import { measurementOf, type Definition, type Measurement, type Outcome } from './measurement';
 import { ofClass } from './regional-measures';
-import { fromSquare } from './scale';
-import { drawnLine, type Scene, type Tree } from './scene';
+import { rememberer } from './remember';
+import { drawnLine, fromSquare } from './scale';
+import type { Scene, Tree } from './scene';
 import { countPixels, outlineOf } from './sector';
-import { sparsityOf } from './sparsity';
+import { sparsityOf, type Sparsity } from './sparsity';
 
 const DIMENSIONS: Record<keyof FractalDimensions, Omit<Definition, 'dimension'>> = {
   capacity: {
@@ -30,6 +31,9 @@ const DIMENSIONS: Record<keyof FractalDimensions, Omit<Definition, 'dimension'>>
 };
 const NO_VESSEL = 'The mask is empty, or too small to measure.';
 
+const rememberDimensions = rememberer<FractalDimensions | undefined>();
+const rememberSparsity = rememberer<Sparsity | undefined>();
+
 /** What is taken from whole trees and masks. */
 export function measurePatterns(scene: Scene): Measurement[] {
   const { field, stretch, scale, runs, trees, places } = scene;
@@ -37,7 +41,7 @@ export function measurePatterns(scene: Scene): Measurement[] {
     measurementOf(definition, outcome, scale.micronsPerPixel);
 
   const ofMasks = classEntries(runs).flatMap(([name, mask]) => {
-    const found = fractalDimensions(mask);
+    const found = rememberDimensions(mask, [], () => fractalDimensions(mask));
     const area =
       typeof places.whole === 'string'
         ? places.whole
@@ -65,7 +69,7 @@ export function measurePatterns(scene: Scene): Measurement[] {
     measured(ofClass(ORIGINS, name), origins(scene, tree)),
   ]);
 
-  const sparsity = sparsityOf(runs.vessel, field, stretch);
+  const sparsity = rememberSparsity(runs.vessel, [field, stretch], () => sparsityOf(runs.vessel, field, stretch));
   return [
     ...ofMasks,
     ...ofTrees,
@@ -118,7 +122,7 @@ function arcadeAngle(scene: Scene, { courses }: Tree): Outcome {
   return {
     value: arcades.angle,
     evidence: {
-      lines: arcades.ends.map((end) => ({ points: drawnLine([disc, end], scene) })),
+      lines: arcades.ends.map((end) => ({ points: drawnLine([disc, end], scene.stretch) })),
       points: [{ ...fromSquare(disc, scene.stretch), label }],
     },
   };
@@ -158,7 +162,9 @@ export function measureLandmarks(scene: Scene): Measurement[] {
   const { disc, fovea, discReason = NO_DISC, foveaReason = NO_FOVEA } = scene.landmarks;
   const { source, micronsPerPixel } = scene.scale;
   const outlines = disc
-    ? outlineOf({ centre: disc, inner: 0, outer: disc.radius, sides: [] }, 0).map((line) => drawnLine(line, scene))
+    ? outlineOf({ centre: disc, inner: 0, outer: disc.radius, sides: [] }, 0).map((line) =>
+        drawnLine(line, scene.stretch),
+      )
     : [];
   // A scale taken from the disc would only give back the size that it assumed.
   const ofDisc = (definition: Definition, value: (radius: number) => number): Measurement =>
@@ -170,7 +176,10 @@ export function measureLandmarks(scene: Scene): Measurement[] {
   const span = (per: number): Outcome => {
     if (!disc) return discReason;
     if (!fovea) return foveaReason;
-    return { value: distance(disc, fovea) / per, evidence: { lines: [{ points: drawnLine([disc, fovea], scene) }] } };
+    return {
+      value: distance(disc, fovea) / per,
+      evidence: { lines: [{ points: drawnLine([disc, fovea], scene.stretch) }] },
+    };
   };
   return [
     ofDisc(

@@ -2,26 +2,18 @@ import { classEntries, type VesselClass } from '../classes';
 import { distance } from '../image/image';
 import { median, sum } from '../statistics';
 import type { Bifurcation } from './bifurcations';
-import { measuredLength, widthOf } from './course';
 import { formatQuantity } from './format';
-import { lengthOf, stretchesOf } from './geometry';
+import { stretchesOf } from './geometry';
 import { NO_DISC } from './landmarks';
-import { measurementOf, type Definition, type EvidenceLine, type Measurement, type Outcome } from './measurement';
+import { measurementOf, type Definition, type Measurement, type Outcome } from './measurement';
+import { partOf, type Part } from './part';
 import { HALVES, isEtdrsSubfield, REGIONS, type Region } from './regions';
-import { fromSquare } from './scale';
-import { drawnLine, type Place, type Scene, type Tree } from './scene';
-import { countPixels, isInSector } from './sector';
-import { bendsOf, type Bends } from './tortuosity';
+import { drawnLine, fromSquare } from './scale';
+import type { Place, Scene, Tree } from './scene';
+import { countPixels, isClearOfEdges, isInSector } from './sector';
+import type { Bends } from './tortuosity';
 
 export const CLASS_LABELS: Record<VesselClass, string> = { artery: 'Artery', vein: 'Vein', vessel: 'Vessel' };
-
-/** The part of a segment that lies in a region and outside the disc. */
-interface Part {
-  line: EvidenceLine;
-  length: number;
-  measuredLength: number;
-  bends?: Bends;
-}
 
 /** One class of vessels in one region. */
 interface Contents {
@@ -172,7 +164,7 @@ const KINDS: Kind[] = [
       if (!scene.landmarks.disc) return scene.landmarks.discReason ?? NO_DISC;
       const forks = bifurcations.filter(({ angle }) => angle !== undefined);
       if (forks.length === 0) return 'No junction there has two branches long enough to measure.';
-      const lines = forks.flatMap(({ arms }) => arms.map((arm) => ({ points: drawnLine(arm, scene) })));
+      const lines = forks.flatMap(({ arms }) => arms.map((arm) => ({ points: drawnLine(arm, scene.stretch) })));
       const points = forks.map((fork) => ({
         ...fromSquare(fork, scene.stretch),
         label: formatQuantity({ value: fork.angle, unit: '°' }),
@@ -240,22 +232,14 @@ function inPlace(outcome: Outcome, place: Place | string): Outcome {
 }
 
 /** Most segments lie wholly inside or outside a region, so each is measured once and shared. */
-function partFinder(scene: Scene, { courses }: Tree): (place: Place) => Part[] {
-  const { disc } = scene.landmarks;
-  const partOf = (stations: (typeof courses)[number]['stations']): Part => ({
-    line: { points: drawnLine(stations, scene), width: widthOf(stations) },
-    length: lengthOf(stations),
-    measuredLength: measuredLength(stations),
-    bends: bendsOf(stations),
-  });
+function partFinder({ landmarks: { disc }, stretch }: Scene, { courses }: Tree): (place: Place) => Part[] {
   const wholes = courses
     .filter(({ isExcluded }) => !isExcluded)
     .flatMap(({ stations }) => stretchesOf(stations, (at) => !disc || distance(at, disc) >= disc.radius))
-    .map((stations) => ({ stations, part: partOf(stations) }));
+    .map((stations) => partOf(stations, stretch));
   return ({ sector }) =>
-    wholes.flatMap(({ stations, part }) =>
-      stretchesOf(stations, (at) => isInSector(sector, at)).map((inside) =>
-        inside === stations ? part : partOf(inside),
-      ),
-    );
+    wholes.flatMap((part) => {
+      if (isClearOfEdges(sector, part.bounds)) return isInSector(sector, part.bounds) ? part : [];
+      return stretchesOf(part.stations, (at) => isInSector(sector, at)).map((inside) => partOf(inside, stretch));
+    });
 }

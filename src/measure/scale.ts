@@ -69,3 +69,11 @@ export function toSquare({ x, y }: Point, stretch: number): Point {
 export function fromSquare({ x, y }: Point, stretch: number): Point {
   return { x: x / stretch, y: y * stretch };
 }
+
+/** A line in photograph pixels, with no more points than drawing needs. */
+export function drawnLine(line: Point[], stretch: number): Point[] {
+  const points: Point[] = [];
+  for (let i = 0; i < line.length - 1; i += 4) points.push(fromSquare(line[i], stretch));
+  points.push(fromSquare(line[line.length - 1], stretch));
+  return points;
+}

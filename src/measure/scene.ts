@@ -8,6 +8,7 @@ import { traceCourses, type Course } from './course';
 import { distanceToLine } from './geometry';
 import type { Landmarks } from './landmarks';
 import { REGIONS, sectorOf, type Region } from './regions';
+import { rememberer } from './remember';
 import { chooseScale, fromSquare, stretchOf, toSquare, type Scale, type ScaleInputs } from './scale';
 import { areaOfSector, countPixels, outlineOf, type Sector } from './sector';
 import { unionOfRuns } from './union';
@@ -52,6 +53,9 @@ export interface Scene extends Size {
   places: Record<Region, Place | string>;
 }
 
+const rememberCourses = rememberer<Course[]>();
+const rememberUnion = rememberer<Runs>();
+
 const MIN_IN_VIEW = 0.5;
 const FLAG_IN_VIEW = 0.9;
 
@@ -72,9 +76,13 @@ export function sceneOf(input: SceneInput): Scene {
   };
 
   const others: Partial<Record<VesselClass, VesselClass>> = { artery: 'vein', vein: 'artery' };
+  const graphs = mapClasses(masks, (mask, name) => input.graphs?.[name] ?? buildVesselGraph(mask));
   const traced = mapClasses(masks, (mask, name) => {
-    const graph = input.graphs?.[name] ?? buildVesselGraph(mask);
-    return { graph, courses: traceCourses(graph, mask, others[name] && masks[others[name]], stretch) };
+    const [graph, other] = [graphs[name] as VesselGraph, others[name]];
+    const known = rememberCourses(graph, [other && graphs[other], stretch], () =>
+      traceCourses(graph, mask, other && masks[other], stretch),
+    );
+    return { graph, courses: known.map((course) => ({ ...course })) };
   });
   const courses = classEntries(traced).flatMap(([, tree]) => tree.courses);
   for (const point of excluded) exclude(courses, toSquare(point, stretch));
@@ -86,7 +94,7 @@ export function sceneOf(input: SceneInput): Scene {
   const ownRuns = mapClasses(trees, ({ graph }): Runs => graph.components);
   const vessel = classEntries(ownRuns)
     .map(([, runs]) => runs)
-    .reduce(unionOfRuns);
+    .reduce((a, b) => rememberUnion(a, [b], () => unionOfRuns(a, b)));
   const placeOf = (sector: Sector | string): Place | string => {
     if (typeof sector === 'string') return sector;
     const area = countPixels(sector, field, stretch);
@@ -117,12 +125,4 @@ function exclude(courses: Course[], point: Point): void {
     if (gap < least && gap <= width / 2 + 2) [nearest, least] = [course, gap];
   }
   if (nearest) nearest.isExcluded = true;
-}
-
-/** A line in photograph pixels, with no more points than drawing needs. */
-export function drawnLine(line: Point[], { stretch }: Scene): Point[] {
-  const points: Point[] = [];
-  for (let i = 0; i < line.length - 1; i += 4) points.push(fromSquare(line[i], stretch));
-  points.push(fromSquare(line[line.length - 1], stretch));
-  return points;
 }

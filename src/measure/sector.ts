@@ -1,7 +1,7 @@
 import type { Runs } from '../image/components';
 import type { Spans } from '../image/hull';
-import type { Point } from '../image/image';
-import { moved } from './geometry';
+import { distance, type Point } from '../image/image';
+import { moved, type Circle } from './geometry';
 
 /** A ring in square pixels, cut by up to two lines through its centre at right angles. Every region has this shape. */
 export interface Sector {
@@ -22,6 +22,14 @@ export function isInSector({ centre, inner, outer, sides }: Sector, point: Point
   return true;
 }
 
+/** Whether a circle lies wholly on one side of every edge of the sector, so that its centre speaks for all of it. */
+export function isClearOfEdges({ centre, inner, outer, sides }: Sector, circle: Circle): boolean {
+  const { x, y, radius } = circle;
+  const apart = distance(circle, centre);
+  if ((inner > 0 && Math.abs(apart - inner) <= radius) || Math.abs(apart - outer) <= radius) return false;
+  return sides.every((side) => Math.abs((x - centre.x) * side.x + (y - centre.y) * side.y) > radius);
+}
+
 export function areaOfSector({ inner, outer, sides }: Sector): number {
   return (Math.PI * (outer ** 2 - inner ** 2)) / 2 ** sides.length;
 }
@@ -34,7 +42,8 @@ export function countPixels(sector: Sector, field: Spans, stretch: number, runs?
     if (Math.abs(y) >= radius) return 0;
     let high = Math.sqrt(radius * radius - y * y);
     let low = -high;
-    for (const side of sides) {
+    for (let i = 0; i < sides.length; i++) {
+      const side = sides[i];
       if (side.x > 1e-9) low = Math.max(low, (-y * side.y) / side.x);
       else if (side.x < -1e-9) high = Math.min(high, (-y * side.y) / side.x);
       else if ((y || 1) * side.y < 0) return 0;
@@ -45,7 +54,10 @@ export function countPixels(sector: Sector, field: Spans, stretch: number, runs?
     return runs ? countInRow(runs, row, from + row * runs.width, to + row * runs.width) : to - from;
   };
   let count = 0;
-  for (let row = 0; row < field.left.length; row++) count += within(row, outer) - within(row, inner);
+  const end = Math.min(field.left.length, (centre.y + outer) * stretch);
+  for (let row = Math.max(0, Math.floor((centre.y - outer) * stretch)); row < end; row++) {
+    count += within(row, outer) - (inner > 0 ? within(row, inner) : 0);
+  }
   return count;
 }
 

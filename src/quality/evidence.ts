@@ -1,5 +1,5 @@
 import { thin } from '../graph/thin';
-import { findComponents } from '../image/components';
+import { findComponents, findRuns } from '../image/components';
 import { areaOfSpans } from '../image/hull';
 import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image';
 import type { Disc, Landmarks } from '../measure/landmarks';
@@ -49,7 +49,7 @@ export function evidenceOf({ image, prediction, landmarks }: QualityInput): Qual
   const { field, side } = prediction;
   const fieldShare = areaOfSpans(field) / ((Math.PI / 4) * field.crop.side ** 2);
   const { mask, confidence } = largeTrees(prediction);
-  const axes = Array.from(thin(findComponents(mask)), (pixel) => toPhotograph(pointOf(pixel, side), field.crop, side));
+  const axes = Array.from(thin(findRuns(mask)), (pixel) => toPhotograph(pointOf(pixel, side), field.crop, side));
   return {
     fieldShare,
     ...colourOf(image, field),
