@@ -32,7 +32,7 @@ export function copyMasks(masks: VesselMasks): VesselMasks {
 export type Rgb = readonly [number, number, number];
 
 export const CLASS_COLOURS: Record<VesselClass, Rgb> = {
-  artery: [255, 45, 45],
-  vein: [40, 110, 255],
+  artery: [200, 0, 20],
+  vein: [20, 90, 255],
   vessel: [60, 230, 160],
 };

@@ -1,5 +1,5 @@
-import { version } from '../package.json';
+import metadata from '../package.json';
 
-export const PRODUCT = { name: 'TFFM Vessels', version } as const;
+export const PRODUCT = { name: 'TFFM Vessels', version: metadata.version } as const;
 
 export const RESEARCH_NOTICE = 'For research only. Not a medical device.';

@@ -15,7 +15,8 @@ export const REPAIRED = 'repair=on';
 
 /**
  * A BINARY SEG with one frame a class, numbered from 1 in the order artery, vein, vessel.
- * A photograph has no frame of reference, so the SEG claims no position or orientation, and spacing only as the source states it.
+ * A photograph has no frame of reference, so the SEG claims no position or orientation.
+ * It leaves spacing to its source too: readers demand a slice thickness beside it, which a photograph does not have.
  */
 export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenance: Provenance): DicomFile {
   const classes = classEntries(masks);
@@ -56,9 +57,7 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
       FunctionalGroupPointer: 0x0062000a,
       DimensionDescriptionLabel: 'Segment Number',
     },
-    SharedFunctionalGroupsSequence: header.PixelSpacing
-      ? { PixelMeasuresSequence: { PixelSpacing: header.PixelSpacing } }
-      : [{}],
+    SharedFunctionalGroupsSequence: [{}],
     PerFrameFunctionalGroupsSequence: classes.map((_, i) => ({
       DerivationImageSequence: derivation,
       FrameContentSequence: { DimensionIndexValues: i + 1 },

@@ -1,4 +1,5 @@
 import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes';
+import type { FieldOfView } from '../segmentation/field-of-view';
 
 /** Pixels, as y * width + x, that a change turns on and off in one class. */
 export interface PixelChange {
@@ -30,4 +31,13 @@ export function invertEdit(edit: Edit): Edit {
 
 export function isEmptyEdit(edit: Edit): boolean {
   return classEntries(edit).every(([, { set, cleared }]) => set.length + cleared.length === 0);
+}
+
+/** The edit without the pixels that it would set outside the field of view. */
+export function clipEdit(edit: Edit, { width, left, right }: FieldOfView): Edit {
+  const isInside = (pixel: number): boolean => {
+    const y = Math.floor(pixel / width);
+    return pixel % width >= left[y] && pixel % width < right[y];
+  };
+  return mapClasses(edit, ({ set, cleared }) => ({ set: set.filter(isInside), cleared }));
 }

@@ -1,0 +1,41 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { AddressInfo } from 'node:net';
+import { InputError } from '../../src/errors';
+import { RESEARCH_NOTICE } from '../../src/product';
+
+const DEFAULT_PORT = 3000;
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535)
+    throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+  return Number(text);
+}
+
+export function addViewCommand(program: Command): void {
+  program
+    .command('view')
+    .description('serve the OHIF viewer on this computer')
+    .argument('[folder]', 'DICOM, JPEG and PNG photographs to list as studies')
+    .option('--pacs <url>', 'DICOMweb root of an archive; TFFM_PACS_AUTHORIZATION gives its Authorization header')
+    .option('--port <number>', `port on 127.0.0.1 (default: ${DEFAULT_PORT}, or any free one)`, parsePort)
+    .action(view);
+}
+
+async function view(
+  folderPath: string | undefined,
+  { pacs: url, port }: { pacs?: string; port?: number },
+): Promise<void> {
+  if (folderPath && url) throw new InputError('Give a folder or --pacs, not both.');
+  const [{ listFolder }, { startViewer }] = await Promise.all([import('./list-folder'), import('./server')]);
+  const folder = folderPath === undefined ? undefined : await listFolder(folderPath);
+  for (const { name, reason } of folder?.listing.refused ?? []) console.error(`Left out ${name}: ${reason}`);
+  if (folder?.paths.length === 0) throw new InputError(`${folderPath} holds no DICOM, JPEG or PNG photograph.`);
+
+  const options = { folder, pacs: url ? { url, authorization: process.env.TFFM_PACS_AUTHORIZATION } : undefined };
+  const server = await startViewer({ ...options, port: port ?? DEFAULT_PORT }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EADDRINUSE') throw error;
+    if (port !== undefined) throw new InputError(`Port ${port} is in use.`);
+    return startViewer({ ...options, port: 0 });
+  });
+  console.log(`${RESEARCH_NOTICE}\nViewer: http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+}

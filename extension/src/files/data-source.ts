@@ -1,0 +1,106 @@
+import { DicomMetadataStore } from '@ohif/core';
+import { messageOf } from '../../../src/errors';
+import type { Listing } from '../../../src/listing';
+import { t } from '../ohif/translate';
+import type { DisplaySet } from '../ohif/types';
+import type { Catalogue, CatalogueEntry } from './catalogue';
+
+interface StudyQuery {
+  studyInstanceUid?: string;
+  patientId?: string;
+  disableWildcard?: boolean;
+}
+
+export type ReportRefused = (refused: Listing['refused']) => void;
+
+/** An OHIF data source over the catalogue. The study list filters its rows itself. */
+export function createFilesDataSource(
+  listingUrl: string | undefined,
+  catalogue: Catalogue,
+  reportRefused: ReportRefused,
+) {
+  let listed: Promise<void> | undefined;
+  return {
+    initialize: () =>
+      (listed ??= listingUrl ? loadListing(listingUrl, catalogue).then(reportRefused) : Promise.resolve()),
+    getConfig: () => ({ friendlyName: t('Files on this computer'), thumbnailRendering: 'wadors' }),
+    getStudyInstanceUIDs: ({ query }: { query: URLSearchParams }) =>
+      query.getAll('StudyInstanceUIDs').flatMap((uids) => uids.split(',')),
+    getImageIdsForDisplaySet: ({ images = [] }: DisplaySet) => images.map(({ imageId }) => imageId),
+    getImageIdsForInstance: () => undefined,
+    query: {
+      studies: {
+        search: async ({ studyInstanceUid, patientId, disableWildcard }: StudyQuery = {}) =>
+          catalogue
+            .studies()
+            .map(studyRow)
+            .filter(
+              (row) =>
+                (!studyInstanceUid || row.studyInstanceUid === studyInstanceUid) &&
+                (!disableWildcard || row.mrn === patientId),
+            ),
+      },
+      series: { search: async (studyUid: string) => catalogue.seriesOf(studyUid).map(seriesRow) },
+    },
+    retrieve: {
+      series: {
+        async metadata({ StudyInstanceUID, madeInClient }: { StudyInstanceUID: string; madeInClient?: boolean }) {
+          // OHIF takes an undefined ID for a second patient.
+          const series = catalogue
+            .seriesOf(StudyInstanceUID)
+            .map((entries) => entries.map(({ header }) => ({ ...header, PatientID: header.PatientID ?? null })));
+          DicomMetadataStore.addSeriesMetadata(
+            series.map(([first]) => first),
+            madeInClient,
+          );
+          for (const instances of series) DicomMetadataStore.addInstances(instances, madeInClient);
+        },
+      },
+    },
+  };
+}
+
+async function loadListing(listingUrl: string, catalogue: Catalogue): Promise<Listing['refused']> {
+  const { files, refused } = (await (await fetch(listingUrl)).json()) as Listing;
+  for (const file of files) {
+    const read = async (): Promise<Blob> => {
+      const response = await fetch(new URL(file.url, listingUrl));
+      if (!response.ok)
+        throw new Error(t('{name} could not be read (status {status}).', { name: file.name, status: response.status }));
+      return response.blob();
+    };
+    try {
+      catalogue.add({ ...file, read });
+    } catch (error) {
+      refused.push({ name: file.name, reason: messageOf(error) });
+    }
+  }
+  return refused;
+}
+
+function studyRow(entries: CatalogueEntry[]) {
+  const [{ header, name }] = entries;
+  return {
+    studyInstanceUid: header.StudyInstanceUID,
+    date: header.StudyDate ?? '',
+    time: header.StudyTime ?? '',
+    accession: header.AccessionNumber ?? '',
+    mrn: header.PatientID ?? '',
+    patientName: header.PatientName?.split('=')[0].replace('^', ', ').replaceAll('^', ' ') ?? name,
+    description: header.StudyDescription ?? name,
+    modalities: [...new Set(entries.map((entry) => entry.header.Modality))].join('/'),
+    instances: entries.length,
+  };
+}
+
+function seriesRow(entries: CatalogueEntry[]) {
+  const [{ header }] = entries;
+  return {
+    studyInstanceUid: header.StudyInstanceUID,
+    seriesInstanceUid: header.SeriesInstanceUID,
+    modality: header.Modality,
+    seriesNumber: header.SeriesNumber,
+    description: header.SeriesDescription,
+    numSeriesInstances: entries.length,
+  };
+}

@@ -1,0 +1,56 @@
+import { createElement } from 'react';
+import { commandsOf } from './commands';
+import { Catalogue } from './files/catalogue';
+import { createFilesDataSource } from './files/data-source';
+import { reportRefused } from './files/drop';
+import { EXTENSION_ID, FILES_SOURCE } from './ids';
+import { enterMode, startSession } from './lifecycle';
+import { customizationModules } from './ohif/customizations';
+import { hangingProtocol, sopClassHandlers } from './ohif/display-sets';
+import { t } from './ohif/translate';
+import type { Managers } from './ohif/types';
+import { Panel } from './panel/Panel';
+import type { Session } from './reading/session';
+import { RetinaViewport, type ViewportProps } from './viewport/RetinaViewport';
+
+const catalogue = new Catalogue();
+let session: Session;
+let leaveMode: (() => void) | undefined;
+
+export default {
+  id: EXTENSION_ID,
+  preRegistration(managers: Managers): void {
+    session = startSession(managers, catalogue);
+  },
+  onModeExit(): void {
+    leaveMode?.();
+    leaveMode = undefined;
+  },
+  getCommandsModule: () => ({
+    defaultContext: 'VIEWER',
+    definitions: { ...commandsOf(session), enterRetinalVessels: () => (leaveMode ??= enterMode(session)) },
+  }),
+  getCustomizationModule: customizationModules,
+  getDataSourcesModule: () => [
+    {
+      name: FILES_SOURCE,
+      type: 'webApi',
+      createDataSource: ({ listingUrl }: { listingUrl?: string }) =>
+        createFilesDataSource(listingUrl, catalogue, (refused) => reportRefused(session.services, refused)),
+    },
+  ],
+  getHangingProtocolModule: () => [{ name: hangingProtocol.id, protocol: hangingProtocol }],
+  getPanelModule: () => [
+    {
+      name: 'vessels',
+      iconName: 'tab-segmentation',
+      iconLabel: t('Vessels'),
+      label: t('Retinal vessels'),
+      component: () => createElement(Panel, { session }),
+    },
+  ],
+  getSopClassHandlerModule: () => sopClassHandlers(session),
+  getViewportModule: () => [
+    { name: 'retina', component: (props: ViewportProps) => createElement(RetinaViewport, { ...props, session }) },
+  ],
+};

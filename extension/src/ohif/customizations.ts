@@ -1,0 +1,43 @@
+import { BINDINGS } from '../commands/keys';
+import type { Session } from '../reading/session';
+import { checkStudy } from './check-study';
+import { t } from './translate';
+import type { DisplaySet } from './types';
+
+export function customizationModules(): object[] {
+  const label = t('Retinal vessels');
+  const availability = ({ modalities = '' }: { modalities?: string }): string => checkStudy(modalities).description;
+  // The study list hides a mode that does not suit, without a word. This column says why.
+  const column = {
+    id: 'retinalVessels',
+    accessorFn: availability,
+    header: label,
+    enableSorting: false,
+    meta: { label, minWidth: 190 },
+  };
+  return [
+    {
+      name: 'default',
+      value: { 'retinalVessels.backend': 'auto', 'retinalVessels.repair': true, 'retinalVessels.segmentAhead': true },
+    },
+    { name: 'studyListColumn', value: { 'workList.columns': { $splice: [[4, 0, column]] } } },
+  ];
+}
+
+/** What OHIF does differently while the mode is open. */
+export function customizeMode({ services }: Session): void {
+  const title = {
+    id: 'Photograph',
+    inheritsFrom: 'ohif.overlayItem',
+    contentF: ({ displaySet }: { displaySet?: DisplaySet }) => displaySet?.SeriesDescription,
+  };
+  services.customizationService.setCustomizations({
+    'ohif.hotkeyBindings': {
+      $set: BINDINGS.map((binding) => ({ ...binding, keys: [binding.keys], label: t(binding.label) })),
+    },
+    'panelSegmentation.disableUpdateSegmentationStats': { $set: true },
+    'viewportOverlay.topLeft': { $splice: [[1, 1, title]] },
+    'viewportOverlay.bottomLeft': { $set: [] },
+    'viewportOverlay.bottomRight': { $set: [] },
+  });
+}

@@ -1,0 +1,105 @@
+import React, { type ReactElement } from 'react';
+import { classEntries, type Rgb, type VesselClass } from '../../../src/classes';
+import { t } from '../ohif/translate';
+import type { Result } from '../reading/result';
+import type { ClassLook } from '../reading/view';
+import { css, DIFFERENCES, PALETTES } from '../viewport/palettes';
+import { MARKERS } from '../viewport/pen';
+import { Check, CLASS_LABELS, Section, useSession } from './controls';
+
+const COLOURINGS = { class: 'By class', component: 'By component', difference: 'Difference' } as const;
+
+const Swatch = ({ colour }: { colour: Rgb }): ReactElement => (
+  <span className="rv-swatch" style={{ background: css(colour) }} />
+);
+
+export function DisplayOptions({ result }: { result: Result }): ReactElement {
+  const session = useSession();
+  const { display, screen } = session;
+  const setLook = (name: VesselClass, change: Partial<ClassLook>): void =>
+    session.setDisplay({ classes: { ...display.classes, [name]: { ...display.classes[name], ...change } } });
+  const colourings = (['class', 'component', 'difference'] as const).filter(
+    (name) => name !== 'difference' || screen.isComparing,
+  );
+  return (
+    <Section title="Display" isOpen>
+      <div className="rv-row" role="group" aria-label={t('Colouring')}>
+        {colourings.map((colouring) => (
+          <button
+            key={colouring}
+            type="button"
+            aria-pressed={display.colouring === colouring}
+            onClick={() => session.setDisplay({ colouring, isHidden: false })}
+          >
+            {t(COLOURINGS[colouring])}
+          </button>
+        ))}
+      </div>
+      {display.colouring === 'difference' ? (
+        <div className="rv-legend">
+          {DIFFERENCES.map(({ label, colour }) => (
+            <span key={label}>
+              <Swatch colour={colour} />
+              {t(label)}
+            </span>
+          ))}
+        </div>
+      ) : (
+        classEntries(result.masks).map(([name]) => {
+          const { isVisible, opacity, isOutlined } = display.classes[name];
+          return (
+            <div key={name} className="rv-class" role="group" aria-label={t(CLASS_LABELS[name])}>
+              <Check
+                label={CLASS_LABELS[name]}
+                isOn={isVisible}
+                onChange={() => setLook(name, { isVisible: !isVisible })}
+              >
+                <Swatch colour={PALETTES[display.palette][name]} />
+              </Check>
+              <input
+                type="range"
+                className="mousetrap"
+                aria-label={t('Opacity')}
+                min={0.05}
+                max={1}
+                step={0.05}
+                value={opacity}
+                onChange={({ target }) => setLook(name, { opacity: target.valueAsNumber })}
+              />
+              <Check label="Outline" isOn={isOutlined} onChange={() => setLook(name, { isOutlined: !isOutlined })} />
+            </div>
+          );
+        })
+      )}
+      <div className="rv-legend">
+        <Check
+          label="Markers"
+          isOn={display.showMarkers}
+          onChange={() => session.setDisplay({ showMarkers: !display.showMarkers })}
+        />
+        {Object.values(MARKERS).map(({ label, path, colour }) => (
+          <span key={label}>
+            <svg viewBox="-6 -6 12 12" aria-hidden>
+              <path d={path} stroke={colour} />
+            </svg>
+            {t(label)}
+          </span>
+        ))}
+      </div>
+      <div className="rv-legend">
+        <Check
+          label="Colour-blind-safe colours"
+          isOn={display.palette !== 'standard'}
+          onChange={() =>
+            session.setDisplay({ palette: display.palette === 'standard' ? 'colourBlindSafe' : 'standard' })
+          }
+        />
+        <Check
+          label="Photograph only"
+          isOn={display.isHidden}
+          onChange={() => session.setDisplay({ isHidden: !display.isHidden })}
+        />
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,156 @@
+import React, { createContext, useContext, type ReactElement, type ReactNode } from 'react';
+import { BINDINGS, TOOLS } from '../commands/keys';
+import { t } from '../ohif/translate';
+import type { Session } from '../reading/session';
+import type { Highlight, Tool } from '../reading/view';
+
+export const SessionContext = createContext<Session | undefined>(undefined);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error('The panel has no session.');
+  return session;
+}
+
+export function Section({
+  title,
+  isOpen,
+  children,
+}: {
+  title: string;
+  isOpen?: boolean;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <details className="rv-section" open={isOpen}>
+      <summary>{t(title)}</summary>
+      <div className="rv-body">{children}</div>
+    </details>
+  );
+}
+
+interface CommandProps extends React.ButtonHTMLAttributes<HTMLButtonElement> {
+  label: string;
+  command: string;
+  options?: object;
+}
+
+/** A button that runs a command, and names its key. */
+export function Command({ label, command, options, ...button }: CommandProps): ReactElement {
+  const session = useSession();
+  const { keys } =
+    BINDINGS.find(
+      (one) => one.commandName === command && JSON.stringify(one.commandOptions) === JSON.stringify(options),
+    ) ?? {};
+  return (
+    <button
+      type="button"
+      title={keys && t('Key: {keys}', { keys })}
+      onClick={() => session.run(command, options)}
+      {...button}
+    >
+      {t(label)}
+    </button>
+  );
+}
+
+export function ToolButton({ tool }: { tool: Tool }): ReactElement {
+  return (
+    <Command
+      label={TOOLS[tool].label}
+      command="chooseVesselTool"
+      options={{ tool }}
+      aria-pressed={useSession().tool === tool}
+    />
+  );
+}
+
+export function Stepper({ kind, label }: { kind: string; label: string }): ReactElement {
+  return (
+    <div className="rv-row">
+      <Command
+        label="‹"
+        aria-label={t(`Previous ${label}`)}
+        className="rv-narrow"
+        command="stepThroughVessels"
+        options={{ kind, step: -1 }}
+      />
+      <Command label={`Next ${label}`} command="stepThroughVessels" options={{ kind, step: 1 }} />
+    </div>
+  );
+}
+
+export function Check({
+  label,
+  isOn,
+  onChange,
+  children,
+}: {
+  label: string;
+  isOn: boolean;
+  onChange(): void;
+  children?: ReactNode;
+}): ReactElement {
+  return (
+    <label className="rv-check">
+      {/* OHIF ignores keys typed in inputs, unless they carry this class. */}
+      <input type="checkbox" className="mousetrap" checked={isOn} onChange={onChange} />
+      {children}
+      {t(label)}
+    </label>
+  );
+}
+
+interface RowProps {
+  label: string;
+  explanation: string;
+  highlight: Highlight;
+  cells: string[];
+  note?: string;
+}
+
+/** A table row that lights up what it counts. */
+export function HighlightRow({ label, explanation, highlight, cells, note }: RowProps): ReactElement {
+  const session = useSession();
+  const isPicked = JSON.stringify(session.pointing.highlight) === JSON.stringify(highlight);
+  return (
+    <tbody
+      className={isPicked ? 'rv-pickable rv-picked' : 'rv-pickable'}
+      onClick={() => session.point({ highlight: isPicked ? undefined : highlight })}
+    >
+      <tr>
+        <th scope="row">
+          <button type="button" aria-pressed={isPicked} title={t(explanation)}>
+            {t(label)}
+          </button>
+        </th>
+        {cells.map((cell, i) => (
+          <td key={i}>{cell}</td>
+        ))}
+      </tr>
+      {(highlight.kind === 'metric' || isPicked || note) && (
+        <tr>
+          <td colSpan={cells.length + 1} className="rv-explanation">
+            {(highlight.kind === 'metric' || isPicked) && t(explanation)}{' '}
+            {note && <span className="rv-caution">{note}</span>}
+          </td>
+        </tr>
+      )}
+    </tbody>
+  );
+}
+
+export function Headings({ labels }: { labels: string[] }): ReactElement {
+  return (
+    <tr>
+      <td />
+      {labels.map((label, i) => (
+        <th key={i} scope="col">
+          {label}
+        </th>
+      ))}
+    </tr>
+  );
+}
+
+export const CLASS_LABELS = { artery: 'Arteries', vein: 'Veins', vessel: 'Vessels', combined: 'Combined' };

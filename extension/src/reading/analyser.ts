@@ -1,0 +1,54 @@
+import type { WorkerClient } from '../worker/client';
+import type { Reading } from './reading';
+import type { Result } from './result';
+
+/** Keeps what is derived from a result up to date, in the worker. During a stroke it skips to the newest state. */
+export class Analyser {
+  private readonly running = new WeakMap<Result, Promise<void>>();
+
+  constructor(
+    private readonly worker: WorkerClient,
+    private readonly changed: () => void,
+  ) {}
+
+  /** Resolves when all is up to date. */
+  follow(reading: Reading, result: Result): Promise<void> {
+    const running =
+      this.running.get(result) ?? this.catchUp(reading, result).finally(() => this.running.delete(result));
+    this.running.set(result, running);
+    return running;
+  }
+
+  private async catchUp(reading: Reading, result: Result): Promise<void> {
+    for (;;) {
+      const { field, photograph } = reading;
+      const { revision, masks, draft, measured } = result;
+      const landmarks = draft.landmarks ?? reading.landmarks;
+      if (!field || !photograph) return;
+      if (result.analysedRevision !== revision) {
+        result.connectivity = await this.worker.call((api) => api.connectivity(masks, field));
+        result.analysedRevision = revision;
+      } else if (
+        result === reading.result &&
+        landmarks &&
+        (measured?.draft !== draft || measured.landmarks !== landmarks)
+      ) {
+        const { PixelSpacing: pixelSpacing, ImageLaterality: taggedSide } = photograph.header;
+        const { micronsPerPixel, measureAnyway, leftOut } = draft;
+        const input = {
+          masks,
+          field,
+          landmarks,
+          pixelSpacing,
+          taggedSide,
+          micronsPerPixel,
+          measureAnyway,
+          excluded: [...leftOut],
+          quality: reading.quality,
+        };
+        result.measured = { draft, landmarks, values: await this.worker.call((api) => api.measure(input)) };
+      } else return;
+      this.changed();
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import type { StoredSeg } from '../../../src/dicom/read-seg';
+import type { StoredReport } from '../../../src/dicom/read-sr';
+import { InputError, messageOf } from '../../../src/errors';
+import type { PictureScores } from '../../../src/evaluation/score';
+import type { Landmarks } from '../../../src/measure/landmarks';
+import type { Photograph, Source } from '../../../src/photograph';
+import type { Quality } from '../../../src/quality/quality';
+import type { FieldOfView } from '../../../src/segmentation/field-of-view';
+import type { VesselModelName } from '../../../src/segmentation/models';
+import type { Instance } from '../ohif/types';
+import type { WorkerClient } from '../worker/client';
+import type { Draft, Origin, Result } from './result';
+
+export const IMAGE_SCHEME = 'fundus';
+
+export interface ReadingContext {
+  retrieve(instance: Instance): Promise<File>;
+  worker: WorkerClient;
+  changed(): void;
+}
+
+/** A stored SEG of this photograph. Its masks are read again when wanted. */
+export interface SavedSeg extends Omit<StoredSeg, 'masks'> {
+  instance: Instance;
+}
+
+/** One photograph, and the reader's work on it. */
+export class Reading {
+  title = '';
+  photograph?: Photograph;
+  field?: FieldOfView;
+  landmarks?: Landmarks;
+  quality?: Quality;
+  /** Why the photograph cannot be shown. */
+  refusal?: string;
+  /** Why the last thing asked of it failed. */
+  error?: string;
+  /** What is being done to it, while the reader waits. */
+  activity?: string;
+
+  /** What each network gave, or is about to. */
+  origins: Partial<Record<VesselModelName, Promise<Origin>>> = {};
+  result?: Result;
+  /** With and without TFFM, never corrected. */
+  compared?: [Result, Result];
+  /** With and without TFFM, against a reference mask. */
+  scores?: { referenceName: string; values: PictureScores[] };
+  saved: SavedSeg[] = [];
+  /** The stored reports that refer to this photograph. */
+  reports: StoredReport[] = [];
+  /** The stored objects already looked at, by UID. */
+  readonly examined = new Set<string>();
+  /** The drafts that have been downloaded or stored. */
+  readonly kept = new WeakSet<Draft>();
+
+  private opening?: Promise<Photograph>;
+  private thumbnailUrl?: Promise<string | undefined>;
+
+  constructor(
+    readonly imageId: string,
+    readonly instance: Instance,
+    readonly frame: number,
+    private readonly context: ReadingContext,
+  ) {}
+
+  get hasUnsavedWork(): boolean {
+    if (!this.result) return false;
+    const { draft, isCorrected } = this.result;
+    return (isCorrected || draft.landmarks !== undefined || draft.leftOut.length > 0) && !this.kept.has(draft);
+  }
+
+  open(): Promise<Photograph> {
+    return (this.opening ??= this.decode());
+  }
+
+  async source(): Promise<Source> {
+    const { header, frame, isDicom } = await this.open();
+    return { header, frame, isDicom };
+  }
+
+  thumbnail(): Promise<string | undefined> {
+    const { retrieve, worker } = this.context;
+    // One at a time, so that a long study neither fills the memory nor delays the photograph being read.
+    return (this.thumbnailUrl ??= thumbnails =
+      thumbnails
+        .then(() => retrieve(this.instance))
+        .then((file) => worker.call((api) => api.thumbnail(file, this.frame)))
+        .catch(() => BLANK));
+  }
+
+  /** Frees all that can be had again. Unsaved work stays. */
+  release(): void {
+    this.photograph = this.opening = this.compared = this.refusal = undefined;
+    if (this.hasUnsavedWork) return;
+    this.result = this.scores = this.error = undefined;
+    this.origins = {};
+  }
+
+  private async decode(): Promise<Photograph> {
+    const { retrieve, worker, changed } = this.context;
+    try {
+      const file = await retrieve(this.instance);
+      const { photograph, field } = await worker.call((api) => api.open(file, this.frame));
+      if (photograph.header.SOPInstanceUID !== this.instance.SOPInstanceUID) {
+        throw new InputError('The file has changed since it was listed.');
+      }
+      Object.assign(this, { photograph, field, refusal: undefined });
+      return photograph;
+    } catch (error) {
+      Object.assign(this, { refusal: messageOf(error), opening: undefined });
+      throw error;
+    } finally {
+      changed();
+    }
+  }
+}
+
+const BLANK = 'data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg"/>';
+let thumbnails = Promise.resolve(BLANK);

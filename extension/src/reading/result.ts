@@ -1,0 +1,146 @@
+import { classEntries, copyMasks, mapClasses, type ByClass, type VesselMasks } from '../../../src/classes';
+import { applyEdit, type Edit } from '../../../src/edit/edit';
+import type { Connectivity } from '../../../src/graph/connectivity';
+import type { VesselGraph } from '../../../src/graph/vessel-graph';
+import type { Point } from '../../../src/image/image';
+import type { Landmarks } from '../../../src/measure/landmarks';
+import type { Measurements } from '../../../src/measure/measure';
+import type { Provenance } from '../../../src/segmentation/models';
+import type { NetworkOutput } from '../worker/inference';
+
+/** Masks as a network or a stored SEG gave them. Never changed. */
+export interface Origin {
+  masks: VesselMasks;
+  provenance: Provenance;
+  output?: NetworkOutput;
+  /** Where it came from, in words. */
+  description: string;
+}
+
+/** All that the reader has decided. The masks follow from it, so undo is a step back to an earlier draft. */
+export interface Draft {
+  origin: Origin;
+  isRepairOn: boolean;
+  /** Indices into the origin's repairs. */
+  rejected: readonly number[];
+  edits: readonly Edit[];
+  /** Where the reader moved them. */
+  landmarks?: Landmarks;
+  /** A point on each vessel that measurements leave out. */
+  leftOut: readonly Point[];
+  micronsPerPixel?: number;
+  measureAnyway?: boolean;
+}
+
+let lastRevision = 0;
+
+/** Masks with their history, and what has been worked out from them. */
+export class Result {
+  masks: VesselMasks;
+  /** Changes with the masks. */
+  revision = ++lastRevision;
+  connectivity?: Connectivity;
+  analysedRevision = 0;
+  /** With what they were taken from. */
+  measured?: { draft: Draft; landmarks: Landmarks; values: Measurements };
+  draft: Draft;
+  private readonly past: Draft[] = [];
+  private future: Draft[] = [];
+
+  constructor(
+    origin: Origin,
+    isRepairOn: boolean,
+    private readonly changed: (result: Result) => void,
+  ) {
+    this.draft = { origin, isRepairOn, rejected: [], edits: [], leftOut: [] };
+    this.masks = compose(this.draft, copyMasks(origin.masks));
+  }
+
+  get graphs(): ByClass<VesselGraph> {
+    return mapClasses(this.connectivity?.classes ?? {}, ({ graph }) => graph);
+  }
+
+  get isCorrected(): boolean {
+    const { edits, rejected, isRepairOn } = this.draft;
+    return edits.length > 0 || (isRepairOn && rejected.length > 0);
+  }
+
+  get provenance(): Provenance {
+    const { origin, isRepairOn } = this.draft;
+    return {
+      ...origin.provenance,
+      isRepaired: origin.output ? isRepairOn : origin.provenance.isRepaired,
+      isEdited: origin.provenance.isEdited || this.isCorrected,
+    };
+  }
+
+  get canUndo(): boolean {
+    return this.past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.future.length > 0;
+  }
+
+  /** @param continues Folds the change into the last step, as one stroke or one drag. */
+  change(change: Partial<Draft>, continues = false): void {
+    if (!continues) this.past.push(this.draft);
+    this.future = [];
+    this.moveTo({ ...this.draft, ...change });
+  }
+
+  edit(edit: Edit, continues = false): void {
+    this.change({ edits: [...this.draft.edits, edit] }, continues);
+  }
+
+  undo(): void {
+    this.step(this.past, this.future);
+  }
+
+  redo(): void {
+    this.step(this.future, this.past);
+  }
+
+  private step(from: Draft[], to: Draft[]): void {
+    const draft = from.pop();
+    if (!draft) return;
+    to.push(this.draft);
+    this.moveTo(draft);
+  }
+
+  private moveTo(next: Draft): void {
+    const previous = this.draft;
+    this.draft = next;
+    if (!haveSameMasks(previous, next)) {
+      const onlyAdds = haveSameStart(previous, next) && previous.edits.every((edit, i) => edit === next.edits[i]);
+      if (onlyAdds) for (const edit of next.edits.slice(previous.edits.length)) applyEdit(this.masks, edit);
+      else this.masks = compose(next, copyMasks(next.origin.masks));
+      this.revision = ++lastRevision;
+    }
+    this.changed(this);
+  }
+}
+
+function haveSameStart(a: Draft, b: Draft): boolean {
+  return a.origin === b.origin && a.isRepairOn === b.isRepairOn && a.rejected === b.rejected;
+}
+
+export function haveSameMasks(a: Draft, b: Draft): boolean {
+  return haveSameStart(a, b) && a.edits === b.edits;
+}
+
+function compose({ origin, isRepairOn, rejected, edits }: Draft, masks: VesselMasks): VesselMasks {
+  const repairs = isRepairOn ? (origin.output?.repairs ?? []) : [];
+  for (const [i, { edit }] of repairs.entries()) if (!rejected.includes(i)) applyEdit(masks, edit);
+  for (const edit of edits) applyEdit(masks, edit);
+  return masks;
+}
+
+/** All but each class's largest component, longest first. */
+export function fragmentsOf({ connectivity }: Result) {
+  return classEntries(connectivity?.classes ?? {})
+    .flatMap(([name, { componentLengths }]) =>
+      componentLengths.map((length, component) => ({ name, component, length })).slice(1),
+    )
+    .sort((a, b) => b.length - a.length);
+}

@@ -1,0 +1,52 @@
+import type { VesselClass } from '../../../src/classes';
+import type { ConnectivityMetrics } from '../../../src/graph/connectivity';
+import type { Point } from '../../../src/image/image';
+import type { PaletteName } from '../viewport/palettes';
+
+export interface ClassLook {
+  isVisible: boolean;
+  opacity: number;
+  isOutlined: boolean;
+}
+
+/** How results look. It holds for every photograph. */
+export interface Display {
+  classes: Record<VesselClass, ClassLook>;
+  /** Everything off, to see the bare photograph. */
+  isHidden: boolean;
+  palette: PaletteName;
+  colouring: 'class' | 'component' | 'difference';
+  showMarkers: boolean;
+  showRepairs: boolean;
+  showLandmarks: boolean;
+}
+
+const look = (): ClassLook => ({ isVisible: true, opacity: 0.85, isOutlined: false });
+
+export function defaultDisplay(): Display {
+  return {
+    classes: { artery: look(), vein: look(), vessel: look() },
+    isHidden: false,
+    palette: 'standard',
+    colouring: 'class',
+    showMarkers: true,
+    showRepairs: false,
+    showLandmarks: false,
+  };
+}
+
+export type Highlight =
+  | { kind: 'metric'; metric: keyof ConnectivityMetrics }
+  | { kind: 'measurement'; id: string }
+  | { kind: 'fragment'; index: number; name: VesselClass; component: number }
+  | { kind: 'repair' | 'doubt'; index: number };
+
+export type Tool = 'brush' | 'eraser' | 'swap' | 'swapDownstream' | 'remove' | 'join' | 'landmarks' | 'leaveOut';
+
+/** What the reader is pointing at in the active photograph. */
+export interface Pointing {
+  highlight?: Highlight;
+  /** Where the tool would act: under the mouse, or where the keys put it. */
+  cursor?: Point;
+  joinFrom?: Point;
+}

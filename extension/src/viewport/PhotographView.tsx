@@ -1,0 +1,137 @@
+import React, { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { Point } from '../../../src/image/image';
+import type { Photograph } from '../../../src/photograph';
+import { LEFT_VIEWPORT, RIGHT_VIEWPORT } from '../ids';
+import { t } from '../ohif/translate';
+import type { Reading } from '../reading/reading';
+import type { Session } from '../reading/session';
+import { Labelmaps } from './labelmaps';
+import { layersOf } from './layers';
+import { drawOverlay } from './overlay';
+import { Pen } from './pen';
+import type { ViewportProps } from './RetinaViewport';
+
+interface Props {
+  session: Session;
+  reading: Reading;
+  photograph: Photograph;
+  viewportProps: ViewportProps;
+}
+
+const CORNERSTONE_VIEWPORT = '@ohif/extension-cornerstone.viewportModule.cornerstone';
+
+export function PhotographView({ session, reading, photograph, viewportProps }: Props): React.ReactElement {
+  const { screen, libraries } = session;
+  const { viewportId } = viewportProps.viewportOptions;
+  const { component: CornerstoneViewport } = session.managers.extensionManager.getModuleEntry<{
+    component: React.FC<ViewportProps>;
+  }>(CORNERSTONE_VIEWPORT);
+  const frame = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const dragged = useRef<Point>();
+  const [isDrawn, setIsDrawn] = useState(false);
+  const labelmaps = useMemo(
+    () => new Labelmaps(libraries, viewportId, reading.imageId, photograph),
+    [libraries, viewportId, reading, photograph],
+  );
+  const resultOf = () => (screen.readingIn(viewportId) === reading ? screen.resultIn(viewportId) : undefined);
+  const isEditing =
+    session.tool !== undefined && screen.editable !== undefined && screen.activeViewportId === viewportId;
+
+  const draw = (): void => {
+    const [context, transform, result] = [canvas.current?.getContext('2d'), screen.transformOf(viewportId), resultOf()];
+    if (!context) return;
+    const { clientWidth, clientHeight } = context.canvas;
+    Object.assign(context.canvas, { width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
+    context.scale(devicePixelRatio, devicePixelRatio);
+    if (transform && result)
+      drawOverlay(new Pen(context, transform), session, result, screen.activeViewportId === viewportId);
+  };
+
+  useEffect(() => {
+    const { Events } = libraries.cornerstone.Enums;
+    const listening = new AbortController();
+    // Cornerstone's events do not bubble, but they can be caught on the way down.
+    const on = (type: string, listener: () => void): void =>
+      frame.current?.addEventListener(type, listener, { capture: true, signal: listening.signal });
+    on(Events.IMAGE_RENDERED, () => {
+      setIsDrawn(screen.viewportOf(viewportId, reading) !== undefined);
+      draw();
+    });
+    on(Events.CAMERA_MODIFIED, () => screen.link(viewportId));
+    return () => listening.abort();
+  }, []);
+
+  useEffect(() => {
+    if (isDrawn && viewportId === RIGHT_VIEWPORT) screen.link(LEFT_VIEWPORT);
+  }, [isDrawn]);
+
+  useEffect(() => {
+    const result = resultOf();
+    if (!isDrawn || !screen.viewportOf(viewportId, reading)) return;
+    labelmaps.show(result ? layersOf(result, session.display, screen.isComparing ? reading.compared : undefined) : []);
+    draw();
+  });
+
+  // Before OHIF's own clean-up, which would remember the labelmaps and bring them back.
+  useLayoutEffect(() => () => labelmaps.show([]), [labelmaps]);
+
+  const pointAt = ({ clientX, clientY }: React.PointerEvent): Point | undefined => {
+    const { left = 0, top = 0 } = canvas.current?.getBoundingClientRect() ?? {};
+    const found = screen
+      .transformOf(viewportId)
+      ?.inverse()
+      .transformPoint({ x: clientX - left, y: clientY - top });
+    return found && { x: found.x, y: found.y };
+  };
+  const press = (event: React.PointerEvent): void => {
+    if (!isEditing || event.button !== 0) return;
+    // This withholds the mouse events that would make Cornerstone pan.
+    event.preventDefault();
+    event.currentTarget.setPointerCapture(event.pointerId);
+    dragged.current = pointAt(event);
+    session.run('useVesselTool', { point: dragged.current });
+  };
+  const move = (event: React.PointerEvent): void => {
+    const point = pointAt(event);
+    if (!point || screen.activeViewportId !== viewportId || !resultOf()) return;
+    if (dragged.current) {
+      session.run('useVesselTool', { point, previous: dragged.current });
+      dragged.current = point;
+    }
+    // Only the overlay shows the cursor, so the panel need not hear of it.
+    session.pointing.cursor = event.buttons && !dragged.current ? undefined : point;
+    draw();
+  };
+  const leave = (): void => {
+    session.pointing.cursor = undefined;
+    draw();
+  };
+
+  return (
+    <div
+      ref={frame}
+      className={isEditing ? 'rv-viewport rv-editing' : 'rv-viewport'}
+      onPointerDownCapture={press}
+      onPointerMove={move}
+      onLostPointerCapture={() => (dragged.current = undefined)}
+      onPointerLeave={leave}
+    >
+      {useMemo(
+        () => (
+          <CornerstoneViewport {...viewportProps} />
+        ),
+        [viewportProps.viewportOptions],
+      )}
+      <canvas
+        ref={canvas}
+        className="rv-overlay"
+        role="img"
+        aria-label={t('Markers on {title}', { title: reading.title })}
+      />
+      <div className="rv-caption">
+        {screen.isComparing ? t(viewportId === LEFT_VIEWPORT ? 'With TFFM' : 'Without TFFM') : ''}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import React, { useEffect, useSyncExternalStore } from 'react';
+import { arrive } from '../commands/opening';
+import { t } from '../ohif/translate';
+import type { DisplaySet } from '../ohif/types';
+import type { Session } from '../reading/session';
+import { PhotographView } from './PhotographView';
+
+export interface ViewportProps {
+  displaySets: DisplaySet[];
+  viewportOptions: { viewportId: string };
+}
+
+/** OHIF's viewport, made anew for each photograph, so that nothing of the last one can remain. */
+export function RetinaViewport({ session, ...props }: ViewportProps & { session: Session }): React.ReactElement {
+  useSyncExternalStore(session.subscribe, () => session.version);
+  const reading = session.readings.get(props.displaySets[0].displaySetInstanceUID);
+  useEffect(() => {
+    session.pointing = {};
+    if (reading) void arrive(session, reading);
+  }, [session, reading]);
+
+  if (reading?.photograph) {
+    return (
+      <PhotographView
+        key={reading.imageId}
+        {...{ session, reading, photograph: reading.photograph }}
+        viewportProps={props}
+      />
+    );
+  }
+  return (
+    <div className="rv-placeholder" role={reading?.refusal ? 'alert' : 'status'}>
+      {reading?.refusal ?? t('Opening the photograph…')}
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { classEntries, type VesselMasks } from '../../../src/classes';
+import { findRuns, type Components } from '../../../src/image/components';
+import type { Result } from '../reading/result';
+import type { Display } from '../reading/view';
+import type { Layer } from './labelmaps';
+import { DIFFERENCES, FRAGMENT_COLOURS, PALETTES } from './palettes';
+
+/** @param compared With and without TFFM, when both are shown. */
+export function layersOf(result: Result, display: Display, compared?: [Result, Result]): Layer[] {
+  if (compared && display.colouring === 'difference') {
+    const [first, second] = compared;
+    const paint = (labels: Uint8Array): void => paintDifference(labels, first.masks, second.masks);
+    const colours = DIFFERENCES.map(({ colour }) => colour);
+    return [
+      {
+        key: 'difference',
+        content: `${first.revision} ${second.revision}`,
+        paint,
+        colours,
+        opacity: display.isHidden ? 0 : 1,
+        isOutlined: false,
+      },
+    ];
+  }
+  return classEntries(result.masks).map(([name, mask]) => {
+    const { isVisible, opacity, isOutlined } = display.classes[name];
+    const look = { opacity: isVisible && !display.isHidden ? opacity : 0, isOutlined };
+    const colour = PALETTES[display.palette][name];
+    const components = display.colouring === 'component' && result.connectivity?.classes[name]?.graph.components;
+    if (!components)
+      return {
+        ...look,
+        key: name,
+        content: `${result.revision}`,
+        paint: (labels) => labels.set(mask.data),
+        colours: [colour],
+      };
+    const paint = (labels: Uint8Array): void => paintComponents(labels, components);
+    return {
+      ...look,
+      key: `${name}-components`,
+      content: `${result.analysedRevision}`,
+      paint,
+      colours: [colour, ...FRAGMENT_COLOURS],
+    };
+  });
+}
+
+/** The largest component keeps its class's colour. */
+function paintComponents(labels: Uint8Array, { componentOfRun, from, to }: Components): void {
+  labels.fill(0);
+  componentOfRun.forEach((component, run) => {
+    labels.fill(component === 0 ? 1 : 2 + ((component - 1) % FRAGMENT_COLOURS.length), from[run], to[run]);
+  });
+}
+
+function paintDifference(labels: Uint8Array, first: VesselMasks, second: VesselMasks): void {
+  const classesAt = (masks: VesselMasks) => {
+    const planes = classEntries(masks).map(([, { data }]) => data);
+    return (pixel: number): number => planes[0][pixel] | ((planes[1]?.[pixel] ?? 0) << 1);
+  };
+  const [inFirst, inSecond] = [classesAt(first), classesAt(second)];
+  labels.fill(0);
+  for (const [, mask] of [...classEntries(first), ...classEntries(second)]) {
+    const { from, to } = findRuns(mask);
+    from.forEach((start, run) => {
+      for (let pixel = start; pixel < to[run]; pixel++) {
+        const a = inFirst(pixel);
+        const b = inSecond(pixel);
+        labels[pixel] = a === b ? 1 : !b ? 2 : !a ? 3 : 4;
+      }
+    });
+  }
+}

@@ -1,0 +1,37 @@
+import { wrap, type Remote } from 'comlink';
+import type { analysis } from './analysis';
+import type { inference } from './inference';
+
+export type WorkerApi = Remote<typeof analysis & typeof inference>;
+
+/** A worker that starts on first use and can be stopped in the middle of anything. */
+export class WorkerClient {
+  private running?: { worker: Worker; api: WorkerApi; pending: Set<(reason: Error) => void> };
+
+  call<T>(use: (api: WorkerApi) => Promise<T>): Promise<T> {
+    const { api, pending } = (this.running ??= this.start());
+    return new Promise((resolve, reject) => {
+      pending.add(reject);
+      void use(api)
+        .then(resolve, reject)
+        .finally(() => pending.delete(reject));
+    });
+  }
+
+  /** Rejects every call in progress with the reason. */
+  stop(reason: Error): void {
+    this.running?.worker.terminate();
+    for (const reject of this.running?.pending ?? []) reject(reason);
+    this.running = undefined;
+  }
+
+  private start() {
+    const worker = new Worker(`${window.PUBLIC_URL ?? '/'}tffm/worker.js`);
+    worker.onerror = ({ message }) => this.stop(new Error(message || 'tffm/worker.js could not be loaded.'));
+    return {
+      worker,
+      api: wrap<typeof analysis & typeof inference>(worker),
+      pending: new Set<(reason: Error) => void>(),
+    };
+  }
+}

@@ -1,0 +1,26 @@
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
+import { MODELS, type ModelName } from '../../../src/segmentation/models';
+
+export function assetUrl(file: string): string {
+  return new URL(file, self.location.href).href;
+}
+
+/** The checksum is in the address, so the browser's cache may keep the file for good. */
+export async function fetchWeights(name: ModelName, onProgress: (share: number) => void): Promise<Uint8Array> {
+  const { file, bytes: length, sha256: checksum } = MODELS[name];
+  for (const cache of ['force-cache', 'reload'] as const) {
+    const response = await fetch(assetUrl(`${file}?sha256=${checksum}`), { cache });
+    if (!response.ok || !response.body) continue;
+    const bytes = new Uint8Array(length);
+    const reader = response.body.getReader();
+    for (let at = 0; ;) {
+      const { value } = await reader.read();
+      if (!value || at + value.length > length) break;
+      bytes.set(value, at);
+      onProgress((at += value.length) / length);
+    }
+    if (bytesToHex(sha256(bytes)) === checksum) return bytes;
+  }
+  throw new Error(`The network ${file} is missing on the server, or does not match its checksum.`);
+}

@@ -1,0 +1,53 @@
+import { EXTENSION_ID, MODE_ROUTE, MODULE_IDS, TOOL_GROUP } from '../../../extension/src/ids';
+import { checkStudy } from '../../../extension/src/ohif/check-study';
+import { t } from '../../../extension/src/ohif/translate';
+import type { Managers } from '../../../extension/src/ohif/types';
+import metadata from '../package.json';
+import { setUpTools } from './tools';
+
+const id = metadata.name;
+const LAYOUT = '@ohif/extension-default.layoutTemplateModule.viewerLayout';
+const STUDY_BROWSER = '@ohif/extension-default.panelModule.seriesList';
+
+const extensionDependencies = {
+  '@ohif/extension-default': '^3.13.0',
+  '@ohif/extension-cornerstone': '^3.13.0',
+  [EXTENSION_ID]: '^0.1.0',
+};
+
+const layout = {
+  id: LAYOUT,
+  props: {
+    leftPanels: [STUDY_BROWSER],
+    rightPanels: [MODULE_IDS.panel],
+    leftPanelResizable: true,
+    rightPanelResizable: true,
+    leftPanelInitialExpandedWidth: 170,
+    rightPanelInitialExpandedWidth: 380,
+    viewports: [{ namespace: MODULE_IDS.viewport, displaySetsToDisplay: [MODULE_IDS.photographs] }],
+  },
+};
+
+function modeFactory({ modeConfiguration }: { modeConfiguration: object }): object {
+  return {
+    id,
+    routeName: MODE_ROUTE,
+    displayName: t('Retinal vessels'),
+    isValidMode: ({ modalities }: { modalities: string }) => checkStudy(modalities),
+    onModeEnter(managers: Managers) {
+      setUpTools(managers, TOOL_GROUP);
+      managers.commandsManager.runCommand('enterRetinalVessels');
+    },
+    onModeExit({ servicesManager: { services } }: Managers) {
+      services.toolGroupService.destroy();
+      services.cornerstoneViewportService.destroy();
+    },
+    routes: [{ path: MODE_ROUTE, layoutTemplate: () => layout }],
+    extensions: extensionDependencies,
+    hangingProtocol: MODULE_IDS.hangingProtocol,
+    sopClassHandlers: [MODULE_IDS.photographs, MODULE_IDS.results],
+    ...modeConfiguration,
+  };
+}
+
+export default { id, modeFactory, extensionDependencies };

@@ -1,0 +1,42 @@
+// Builds what is out of date: the library and command line, the two OHIF packages, and the static site.
+const { execSync } = require('node:child_process');
+const { createHash } = require('node:crypto');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const ROOT = path.join(__dirname, '..');
+const SOURCES = ['src', 'cli', 'extension/src', 'extension/site', 'modes/retinal-vessels/src', 'scripts', 'samples'];
+const SETTINGS = [
+  'package.json',
+  'package-lock.json',
+  'webpack.config.js',
+  'models/manifest.json',
+  'models/self-check.json',
+];
+
+function fingerprint(files) {
+  const hash = createHash('sha256');
+  for (const file of files.sort()) hash.update(file).update(fs.readFileSync(path.join(ROOT, file)));
+  return hash.digest('hex');
+}
+
+/** Runs the commands unless they last succeeded on the same files. */
+function unlessDone(stamp, files, commands) {
+  const [file, now] = [path.join(ROOT, stamp), fingerprint(files)];
+  if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === now) return;
+  for (const command of commands) execSync(command, { cwd: ROOT, stdio: 'inherit' });
+  fs.writeFileSync(file, now);
+}
+
+const filesIn = (folder) =>
+  fs
+    .readdirSync(path.join(ROOT, folder), { recursive: true })
+    .map((name) => path.join(folder, name))
+    .filter((file) => fs.statSync(path.join(ROOT, file)).isFile());
+
+unlessDone('node_modules/.installed', ['package-lock.json'], ['npm install --no-save --include=dev --loglevel=error']);
+unlessDone(
+  'dist/.built',
+  [...SOURCES.flatMap(filesIn), ...SETTINGS],
+  ['npm run --silent build:node', 'npx webpack --stats errors-warnings', 'npx tsx scripts/assemble-site.ts'],
+);

@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { sharpReader } from '../../cli/platform/raster';
+import type { VesselMasks } from '../../src/classes';
+import { masksFromLabels } from '../../src/evaluation/labels';
+import type { Mask } from '../../src/image/image';
+import { readPhotograph, type Photograph } from '../../src/photograph';
+import { ROOT } from './programs';
+
+export const SAMPLE = path.join(ROOT, 'samples/retina.jpg');
+export const FIXTURES = path.join(ROOT, 'test/fixtures/dicom');
+
+export const bytesOf = (file: string): Uint8Array => new Uint8Array(readFileSync(path.resolve(FIXTURES, file)));
+
+/** @param file A path, or the name of a DICOM fixture. */
+export function photographOf(file: string, frame = 1): Promise<Photograph> {
+  return readPhotograph({ name: path.basename(file), bytes: bytesOf(file) }, sharpReader, frame);
+}
+
+export async function goldenMasks(model: string): Promise<VesselMasks> {
+  return masksFromLabels((await photographOf(path.join(ROOT, `models/golden/${model}.png`))).image);
+}
+
+export const areaOf = ({ data }: Mask): number => data.reduce((area, value) => area + value, 0);
+
+export function diceOf(a: Mask, b: Mask): number {
+  return (2 * a.data.reduce((both, value, i) => both + (value & b.data[i]), 0)) / (areaOf(a) + areaOf(b));
+}
+
+export const isSame = (a: { data: Uint8Array }, b: { data: Uint8Array }): boolean =>
+  Buffer.compare(a.data, b.data) === 0;

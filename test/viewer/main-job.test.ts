@@ -1,0 +1,234 @@
+import { unzipSync } from 'fflate';
+import path from 'node:path';
+import type { Browser } from 'playwright-core';
+import type { VesselMasks } from '../../src/classes';
+import { readSeg } from '../../src/dicom/read-seg';
+import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity';
+import { findFieldOfView } from '../../src/segmentation/field-of-view';
+import { readWithHighdicom, saved, sha256 } from '../support/highdicom';
+import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs';
+import { dciodvfyErrors, describeWith, program, pythonModule, ROOT } from '../support/programs';
+import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+
+const isArtery = (red: number, green: number, blue: number) => red > 150 && green < 35 && blue < 45;
+const isVein = (red: number, _: number, blue: number) => blue > 180 && red < 90;
+const isCyan = (red: number, green: number, blue: number) => red < 60 && green > 200 && blue > 200;
+
+describeWith(
+  CHROMIUM,
+  program('dciodvfy', 'dicom3tools'),
+  pythonModule('highdicom'),
+)('a new user with the sample', () => {
+  let server: RunningViewer;
+  let browser: Browser;
+  let viewer: Viewer;
+  let plain: VesselMasks;
+  let expected: Connectivity;
+
+  const count = async (layer: 'picture' | 'markers', matches: Parameters<typeof countPixels>[1], side = 0) => {
+    await viewer.settle();
+    return countPixels(await viewer.drawn(layer, side), matches);
+  };
+  const check = (name: string) => viewer.panel.getByRole('checkbox', { name }).first();
+  const key = async (keys: string) => {
+    await viewer.page.keyboard.press(keys);
+    await viewer.settle();
+  };
+
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([serveViewer(), launchChromium('--enable-unsafe-webgpu')]);
+    viewer = await Viewer.open(browser, server.url, (page) =>
+      page.context().route('**/tffm.onnx*', (route) => route.abort()),
+    );
+    await viewer.settle();
+  });
+  afterAll(async () => {
+    await browser?.close();
+    server?.process.kill();
+  });
+
+  test('opens on the photograph, and says that it is for research', async () => {
+    expect(await count('picture', (red, green) => red > 150 && green > 50)).toBeGreaterThan(400_000);
+    expect(await count('picture', isVein)).toBe(0);
+    expect(await viewer.panel.textContent()).toContain('Not a medical device');
+    await viewer.screenshot('opened');
+  });
+
+  test('a failed run says why, a run can be cancelled, and the next one works', async () => {
+    await viewer.segment();
+    expect(await viewer.panel.getByRole('alert').textContent()).toMatch(/fetch/i);
+    await viewer.screenshot('failed');
+    await viewer.page.context().unrouteAll();
+
+    await viewer.page.keyboard.press('s');
+    await viewer.panel.getByText('running the network').waitFor();
+    await viewer.screenshot('running');
+    await viewer.button('Cancel').click();
+    expect(await count('picture', isVein)).toBe(0);
+    expect(await viewer.panel.getByRole('alert').count()).toBe(0);
+
+    await viewer.segment();
+    // The only adapter here is a software one, which counts as none.
+    expect(await viewer.panel.textContent()).toMatch(/(WebAssembly, \d threads|WebGPU) · network [\d.]+ s/);
+    expect(await count('picture', isArtery)).toBeGreaterThan(10_000);
+    expect(await count('picture', isVein)).toBeGreaterThan(10_000);
+    await viewer.screenshot('segmented');
+  });
+
+  test('exports a valid SEG of exactly the labelmaps shown, with the photograph that it refers to', async () => {
+    const [repairedArteries] = await viewer.row('Components');
+    await check('Repair gaps and classes').uncheck();
+    await viewer.settle();
+    expect((await viewer.row('Components'))[0]).toBeGreaterThan(4 * repairedArteries);
+
+    const { name, bytes } = await viewer.download('Export DICOM SEG');
+    expect(name).toBe('retina-vessels.zip');
+    const { 'seg.dcm': seg, 'photograph.dcm': dicom } = unzipSync(bytes);
+    expect([...dciodvfyErrors(saved(seg)), ...dciodvfyErrors(saved(dicom))]).toEqual([]);
+    const photograph = await photographOf(saved(dicom));
+    const facts = readWithHighdicom(seg);
+    expect(facts).toMatchObject({ source: photograph.header.SOPInstanceUID, spacing: null });
+    expect(facts.segments.map((segment) => segment.sha256)).toEqual(await viewer.labelmapChecksums());
+
+    plain = (await readSeg(seg, await photographOf(SAMPLE)))!.masks;
+    expect(sha256(plain.artery!.data)).toBe(facts.segments[0].sha256);
+    const golden = await goldenMasks('tffm');
+    expect(diceOf(plain.artery!, golden.artery!)).toBeGreaterThanOrEqual(0.99);
+    expect(diceOf(plain.vein!, golden.vein!)).toBeGreaterThanOrEqual(0.99);
+    expect(plain.artery!.data.some((value, i) => value & plain.vein!.data[i])).toBe(true);
+    expected = analyseConnectivity(plain, findFieldOfView(photograph.image));
+  });
+
+  test('the panel gives the metrics of those masks', async () => {
+    const rows = {
+      components: 'Components',
+      length: 'Length, px',
+      loops: 'Loops',
+      bifurcations: 'Bifurcations',
+      crossings: 'Crossings',
+      looseEnds: 'Loose ends',
+    };
+    const classes = [expected.classes.artery!, expected.classes.vein!];
+    for (const [metric, label] of Object.entries(rows)) {
+      expect(await viewer.row(label)).toEqual(
+        classes.map(({ metrics }) => Math.round(metrics[metric as keyof typeof rows]!)),
+      );
+    }
+    expect((await viewer.row('Largest tree, %'))[1]).toBeCloseTo(100 * classes[1].metrics.largestTreeShare!, 0);
+  });
+
+  test('each class can be hidden, faded, outlined and recoloured', async () => {
+    const filled = await count('picture', isVein);
+    const veins = viewer.panel.getByRole('group', { name: 'Veins' });
+    await check('Veins').uncheck();
+    expect(await count('picture', isVein)).toBe(0);
+    expect(await count('picture', isArtery)).toBeGreaterThan(10_000);
+    await check('Veins').check();
+    await veins.getByRole('slider').fill('0.2');
+    expect(await count('picture', isVein)).toBe(0);
+    await veins.getByRole('slider').fill('0.85');
+    await veins.getByRole('checkbox', { name: 'Outline' }).check();
+    const outlined = await count('picture', isVein);
+    expect(outlined).toBeGreaterThan(filled / 10);
+    expect(outlined).toBeLessThan(filled * 0.8);
+    await check('Colour-blind-safe').check();
+    expect(await count('picture', isArtery)).toBeLessThan(50);
+    expect(await count('picture', (red, green, blue) => red > 220 && green > 190 && blue < 70)).toBeGreaterThan(10_000);
+    await viewer.screenshot('colour-blind-safe');
+    await check('Colour-blind-safe').uncheck();
+    await veins.getByRole('checkbox', { name: 'Outline' }).uncheck();
+  });
+
+  test('markers stay on their junctions under zoom, pan, rotation and flip', async () => {
+    for (const keys of ['+', '+', 'r', 'h']) await key(keys);
+    await viewer.press({ x: 700, y: 700 }, { x: 760, y: 650 });
+    const [markers, picture] = [await viewer.drawn('markers'), await viewer.drawn('picture')];
+    const places = (await viewer.onCanvas(expected.crossings)).map(({ x, y }) => [Math.floor(x), Math.floor(y)]);
+    const inView = places.filter(([x, y]) => x > 0 && y > 0 && x < markers.width && y < markers.height);
+    expect(inView.length).toBeGreaterThan(10);
+    for (const [x, y] of inView) {
+      expect(Math.min(...markers.data.subarray(4 * (y * markers.width + x)).subarray(0, 4))).toBeGreaterThan(150);
+      const [red, green, blue] = picture.data.subarray(4 * (y * picture.width + x));
+      expect(isVein(red, green, blue) || green < 40).toBe(true);
+    }
+    await viewer.screenshot('turned');
+    await key('0');
+  });
+
+  test('a row lights up what it counts, fragments can be stepped through, and components get colours', async () => {
+    expect(await count('markers', isCyan)).toBe(0);
+    await viewer.button('Largest tree, %').click();
+    expect(await count('markers', isCyan)).toBeGreaterThan(10_000);
+    await viewer.screenshot('largest-tree');
+    await viewer.button('By component').click();
+    await key('f');
+    const { artery, vein } = expected.classes;
+    expect(await viewer.panel.getByRole('status').textContent()).toContain(
+      `1 of ${artery!.metrics.components + vein!.metrics.components - 2}`,
+    );
+    expect(await count('picture', (red, green) => green > 200 && red < 60)).toBeGreaterThan(500);
+    await viewer.screenshot('fragment');
+    await viewer.button('By class').click();
+    for (const keys of ['Escape', '0']) await key(keys);
+  });
+
+  test('Compare shows both plain networks, linked, with their difference', async () => {
+    await viewer.button('Compare').click();
+    await viewer.page.getByText('Without TFFM', { exact: true }).waitFor();
+    await viewer.page.waitForFunction('services.segmentationService.getSegmentations().length === 4');
+    expect(await count('picture', isVein, 1)).toBeGreaterThan(2_000);
+    const [withTffm, without, difference] = await viewer.row('Length, px');
+    expect(withTffm).toBe(Math.round(expected.classes.artery!.metrics.length));
+    expect(difference).toBe(withTffm - without);
+    expect(await viewer.labelmapChecksums('retina-right')).not.toEqual(await viewer.labelmapChecksums());
+    await viewer.screenshot('compare');
+
+    const probe = [{ x: 200, y: 300 }];
+    const [before] = await viewer.onCanvas(probe);
+    for (const keys of ['+', '+', '+', '+', 'r', 'h']) await key(keys);
+    await viewer.press({ x: 700, y: 700 }, { x: 800, y: 650 });
+    const [[left], [right]] = [await viewer.onCanvas(probe), await viewer.onCanvas(probe, 'retina-right')];
+    expect(Math.hypot(left.x - before.x, left.y - before.y)).toBeGreaterThan(50);
+    expect(Math.hypot(left.x - right.x, left.y - right.y)).toBeLessThan(2);
+
+    await viewer.button('Difference').click();
+    const onlyWithTffm = await count('picture', isCyan);
+    expect(onlyWithTffm).toBeGreaterThan(0);
+    expect(onlyWithTffm).toBeLessThan(
+      (await count('picture', (red, green, blue) => red === 70 && green === 70 && blue === 70)) / 10,
+    );
+    await viewer.screenshot('difference');
+    await viewer.button('Compare').click();
+    await viewer.page.getByText('Without TFFM', { exact: true }).waitFor({ state: 'detached' });
+    await key('0');
+    expect(await count('picture', isVein)).toBeGreaterThan(10_000);
+  });
+
+  test('a dropped reference mask scores both networks', async () => {
+    await viewer.drop({
+      name: 'truth.png',
+      type: 'image/png',
+      bytes: bytesOf(path.join(ROOT, 'models/golden/baseline.png')),
+    });
+    await viewer.panel.getByRole('table', { name: 'Scores' }).scrollIntoViewIfNeeded();
+    const [withTffm, without] = await viewer.row('Dice, %');
+    expect(without).toBeGreaterThanOrEqual(99);
+    expect(withTffm).toBeGreaterThan(98);
+    await viewer.screenshot('reference');
+  });
+
+  test('the WebGPU path gives the stored answer of a small graph with a TFFM block', async () => {
+    expect(
+      await viewer.page.evaluate("commandsManager.runCommand('checkVesselBackend', { backend: 'webgpu' })"),
+    ).toMatchObject({ backend: 'webgpu' });
+  });
+
+  test('all along, the page sent nothing, asked no other host and threw no error', () => {
+    expect(
+      viewer.requests.filter(
+        (request) => !request.startsWith(`GET ${server.url}`) && !/^GET (blob|data):/.test(request),
+      ),
+    ).toEqual([]);
+    expect(viewer.errors).toEqual([]);
+  });
+});

@@ -1,0 +1,65 @@
+const CopyPlugin = require('copy-webpack-plugin');
+const path = require('node:path');
+
+const at = (...parts) => path.join(__dirname, ...parts);
+
+const bundle = (config) => ({
+  mode: 'production',
+  context: __dirname,
+  devtool: false,
+  performance: false,
+  resolve: {
+    extensions: ['.ts', '.tsx', '.js'],
+    // The codecs and dicom-parser name Node's modules in branches that a browser never takes.
+    fallback: { fs: false, path: false, zlib: false, crypto: false },
+  },
+  module: {
+    rules: [
+      { test: /\.tsx?$/, loader: 'swc-loader', options: { jsc: { target: 'es2022' } } },
+      { test: /\.css$/, type: 'asset/source' },
+    ],
+  },
+  ...config,
+});
+
+const ohifPackage = (folder) =>
+  bundle({
+    entry: at(folder, 'src', 'index.ts'),
+    externals: ['react', '@ohif/core', 'i18next'],
+    output: {
+      path: at(folder, 'dist'),
+      filename: 'index.umd.js',
+      library: { name: require(at(folder, 'package.json')).name, type: 'umd' },
+      globalObject: 'globalThis',
+      publicPath: '',
+      clean: true,
+    },
+  });
+
+const CODECS = ['charls/decodewasm', 'libjpeg-turbo-8bit/decodewasm', 'openjpeg/decodewasm', 'openjph/wasm'];
+const ORT_FILES = 'node_modules/onnxruntime-web/dist/{ort.{wasm,webgpu}.min,ort-wasm-simd-threaded{,.asyncify}}';
+
+/** The worker and all that it loads. OHIF's build copies an extension's public/ into its site. */
+const worker = bundle({
+  target: 'webworker',
+  entry: at('extension/src/worker/index.ts'),
+  output: { path: at('extension/public/tffm'), filename: 'worker.js', clean: true },
+  plugins: [
+    new CopyPlugin({
+      patterns: [
+        ...CODECS.map((codec) => ({ from: require.resolve(`@cornerstonejs/codec-${codec}`) })),
+        { from: 'models/*.onnx', to: '[name][ext]' },
+        { from: `${ORT_FILES}.wasm`, to: '[name][ext]' },
+        // Many web servers give .mjs the wrong media type.
+        { from: `${ORT_FILES}.mjs`, to: '[name].js', info: { minimized: true } },
+      ],
+    }),
+  ],
+});
+
+const launcher = bundle({
+  entry: at('extension/site/launcher.ts'),
+  output: { path: at('dist/launcher'), filename: 'app-config.js', publicPath: '' },
+});
+
+module.exports = [ohifPackage('extension'), ohifPackage('modes/retinal-vessels'), worker, launcher];
