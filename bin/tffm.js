@@ -1,11 +1,10 @@
 #!/usr/bin/env node
+const { execSync } = require('node:child_process');
 const { existsSync } = require('node:fs');
 const path = require('node:path');
 
-const main = path.join(__dirname, '../dist/node/cli/main.js');
-if (existsSync(main)) {
-  require(main);
-} else {
-  console.error('tffm is not built yet. Run: npm run build');
-  process.exitCode = 1;
-}
+const root = path.join(__dirname, '..');
+const main = path.join(root, 'dist/node/cli/main.js');
+// In a clone, .npmrc keeps "npm ci" from building. Standard output is the command's own.
+if (!existsSync(main)) execSync('npm run build', { cwd: root, stdio: ['ignore', 2, 2] });
+require(main);

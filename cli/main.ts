@@ -2,9 +2,11 @@ import { Command } from 'commander';
 import { InputError } from '../src/errors';
 import { PRODUCT, RESEARCH_NOTICE } from '../src/product';
 import { addEvaluateCommand } from './commands/evaluate';
+import { addMeasureCommand } from './commands/measure';
 import { addMergeCommand } from './commands/merge';
 import { addSegmentCommand } from './commands/segment';
 import { EXIT } from './exit-status';
+import { addViewCommand } from './viewer/view-command';
 
 const program = new Command('tffm')
   .description(`Retinal arteries and veins from fundus photographs. ${RESEARCH_NOTICE}`)
@@ -12,12 +14,14 @@ const program = new Command('tffm')
   .showHelpAfterError('(--help lists the options)');
 
 addSegmentCommand(program);
+addMeasureCommand(program);
 addMergeCommand(program);
 addEvaluateCommand(program);
+addViewCommand(program);
 
 program.parseAsync().catch((error: unknown) => {
-  // Only a fault of ours deserves a stack trace. An error from a worker keeps its name but not its class.
-  const isExplained = error instanceof Error && (error.name === InputError.name || 'syscall' in error);
+  // Only a fault of ours deserves a stack trace.
+  const isExplained = error instanceof InputError || (error instanceof Error && 'syscall' in error);
   console.error(isExplained ? `error: ${error.message}` : error);
   process.exitCode = EXIT.couldNotRun;
 });

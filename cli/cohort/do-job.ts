@@ -2,8 +2,9 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '../../src/errors';
 import type { NamedBytes } from '../../src/photograph';
+import type { Row } from '../../src/report/rows';
 import { frameStem, type Suffix } from './names';
-import type { Entry, OutputFolder, Row } from './output-folder';
+import type { Entry, OutputFolder } from './output-folder';
 import type { Job } from './plan';
 
 export interface FrameResult {

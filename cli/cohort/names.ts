@@ -4,6 +4,9 @@ export const SUFFIXES = {
   overlay: ['.overlay.png'],
   json: ['.json'],
   seg: ['.seg.dcm', '.source.dcm'],
+  sr: ['.sr.dcm'],
+  report: ['.report.html'],
+  graph: ['.trees.json', '.graphml'],
 } as const;
 export type Format = keyof typeof SUFFIXES;
 export type Suffix = (typeof SUFFIXES)[Format][number];

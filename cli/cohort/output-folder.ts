@@ -2,15 +2,15 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } f
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError } from '../../src/errors';
+import type { Row } from '../../src/report/rows';
 import { listFiles } from './inputs';
 import type { Format } from './names';
-
-export type Row = Record<string, string | number | boolean | undefined>;
 
 /** What the folder remembers of one input. It is written before the outputs, to claim their names, and after. */
 export interface Entry {
   stem: string;
   file: string;
+  command: 'segment' | 'measure';
   /** The input's size and time of change when it was read. */
   version: string;
   /** Everything else that the result depends on. */
@@ -63,7 +63,11 @@ export class OutputFolder {
   }
 
   save(entry: Entry): void {
-    this.write(entryName(entry.stem), JSON.stringify(entry));
+    // As null, a value that could not be measured keeps its column.
+    this.write(
+      entryName(entry.stem),
+      JSON.stringify(entry, (_, value: unknown) => value ?? null),
+    );
   }
 
   forget(stem: string): void {

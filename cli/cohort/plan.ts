@@ -2,20 +2,17 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../src/errors';
 import { listFiles, type Input } from './inputs';
-import { familyOf, fold, possibleStems, Stems, type Format } from './names';
+import { familyOf, fold, possibleStems, Stems } from './names';
 import type { Entry, OutputFolder } from './output-folder';
 
 /** One input's work. */
-export interface Job extends Pick<Entry, 'stem' | 'file' | 'version' | 'settings' | 'formats'> {
+export interface Job extends Pick<Entry, 'stem' | 'file' | 'version'>, Request {
   label: string;
   /** Files of an earlier or a killed run, which this job replaces. */
   leftovers: string[];
 }
 
-export interface Request {
-  settings: string;
-  formats: Format[];
-}
+export type Request = Pick<Entry, 'command' | 'settings' | 'formats'>;
 
 type Claim = Omit<Entry, 'rows'>;
 
@@ -48,7 +45,7 @@ export class Planner {
   plan(inputs: Input[], share: Input[], request: Request): { stems: string[]; jobs: Job[] } {
     const families = new Set(share.map(({ stem }) => familyOf(stem)));
     const relatives = inputs.filter(({ stem }) => families.has(familyOf(stem)));
-    const claims = this.claimsOf(relatives, families);
+    const claims = this.claimsOf(relatives, families, request);
     const fresh = relatives.filter((input) => !claims.has(input));
     const granted = this.stems.grant(fresh.map(({ stem }) => stem));
     const newStems = new Map(fresh.map((input, i) => [input, granted[i]]));
@@ -68,18 +65,19 @@ export class Planner {
       if (endangered) throw new InputError(`${label} would overwrite the input ${endangered}. Choose another --out.`);
       // Formats asked for earlier are made again, so that none is lost and none is stale.
       const formats = [...new Set([...request.formats, ...(claim?.formats ?? [])])];
-      jobs.push({ stem, file, label, version, settings: request.settings, formats, leftovers });
+      jobs.push({ ...request, stem, file, label, version, formats, leftovers });
     }
     return { stems, jobs };
   }
 
   /** The entry that each input already has, also if the input has been moved since. */
-  private claimsOf(inputs: Input[], families: Set<string>): Map<Input, Claim> {
+  private claimsOf(inputs: Input[], families: Set<string>, { command }: Request): Map<Input, Claim> {
     const byFile = new Map<string, Claim>();
     const moved = new Map<string, Claim>();
     for (const stem of this.recorded.values()) {
       if (!families.has(familyOf(stem))) continue;
       const claim = { ...this.folder.entry(stem), rows: undefined };
+      if (claim.command !== command) continue;
       byFile.set(claim.file, claim);
       if (!existsSync(claim.file)) moved.set(`${familyOf(stem)} ${claim.version}`, claim);
     }

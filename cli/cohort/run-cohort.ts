@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { Piscina } from 'piscina';
-import { InputError } from '../../src/errors';
+import { InputError, messageOf } from '../../src/errors';
 import { EXIT } from '../exit-status';
 import { startProgress } from '../platform/progress';
 import { findInputs, type Input } from './inputs';
@@ -29,7 +29,8 @@ export interface Task<Setup> {
 
 /** Runs a worker over every input that is not done yet, writes the table, and returns the exit status. */
 export async function runCohort<Setup>(cohort: Cohort<Setup>): Promise<number> {
-  const { out, shard, settings, formats } = cohort;
+  const { out, shard, command, settings, formats } = cohort;
+  const request = { command, settings, formats };
   const found = findInputs(cohort.paths, existsSync(out) ? realpathSync(out) : undefined);
   if (found.inputs.length === 0) throw new InputError('Found no DICOM, JPEG, PNG or TIFF file.');
   const folder = OutputFolder.create(out);
@@ -39,8 +40,8 @@ export async function runCohort<Setup>(cohort: Cohort<Setup>): Promise<number> {
   const inputs = found.inputs.filter(isWanted);
   reportOthers(found.others.filter(({ file }) => !file.startsWith(folder.root)));
 
-  const { stems, jobs } = planner.plan(inputs, shard ? shareOf(inputs, shard) : inputs, { settings, formats });
-  const finishShard = shard && startShard(folder, shard, inputs, { settings, formats });
+  const { stems, jobs } = planner.plan(inputs, shard ? shareOf(inputs, shard) : inputs, request);
+  const finishShard = shard && startShard(folder, shard, inputs, request);
   const { done, failed } = await runJobs(cohort, folder, jobs);
   const left = jobs.length - done - failed;
 
@@ -64,7 +65,9 @@ async function runJobs<Setup>(
   const pool = new Piscina({ filename: cohort.worker, minThreads: workers, maxThreads: workers });
   try {
     // A bad option must fail before any earlier result is touched.
-    await Promise.all(pool.threads.map(() => pool.run(setup, { name: 'check' })));
+    await Promise.all(pool.threads.map(() => pool.run(setup, { name: 'check' }))).catch((error: unknown) => {
+      throw new InputError(messageOf(error), { cause: error });
+    });
     // If this run is killed, the old table must not pass for its result.
     folder.remove(TABLE);
 

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { createWriteStream, renameSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
-import { STATE, type OutputFolder, type Row } from './output-folder';
+import { CSV_OPTIONS } from '../../src/report/csv';
+import type { Row } from '../../src/report/rows';
+import { STATE, type OutputFolder } from './output-folder';
 
 const FIRST_COLUMNS = ['input', 'frame', 'status', 'reason', 'output'];
 
@@ -18,13 +20,7 @@ export async function writeTable(folder: OutputFolder, name: string, stems: stri
     if (row.status !== 'done') notDone++;
   }
   const temporary = folder.pathOf(`${STATE}/${randomUUID()}`);
-  const csv = stringify({
-    header: true,
-    columns: [...columns],
-    // A spreadsheet would run a file name that starts with = as a formula. A negative number must stay a number.
-    escape_formulas: true,
-    cast: { boolean: String, number: (value) => ({ value: String(value), escape_formulas: false }) },
-  });
+  const csv = stringify({ ...CSV_OPTIONS, columns: [...columns] });
   await pipeline(rows, csv, createWriteStream(temporary, { flush: true }));
   renameSync(temporary, folder.pathOf(name));
   return notDone;

@@ -1,4 +1,7 @@
 import { InvalidArgumentError } from 'commander';
+import type { Point } from '../../src/image/image';
+import type { Disc } from '../../src/measure/landmarks';
+import { requirePlausibleScale } from '../../src/measure/scale';
 import type { Shard } from '../cohort/shards';
 
 export function parseCount(text: string): number {
@@ -20,4 +23,29 @@ export function listOf<T extends string>(choices: readonly T[]): (text: string) 
     if (chosen.length < words.size) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
     return chosen;
   };
+}
+
+function parseNumbers(text: string, form: string): number[] {
+  const words = text.split(',').map((word) => word.trim());
+  if (words.length !== form.split(',').length || !words.every((word) => /^(\d+\.?\d*|\.\d+)$/.test(word))) {
+    throw new InvalidArgumentError(`Give ${form}, in numbers that are not negative.`);
+  }
+  return words.map(Number);
+}
+
+export function parsePoint(text: string): Point {
+  const [x, y] = parseNumbers(text, 'X,Y');
+  return { x, y };
+}
+
+export function parseDisc(text: string): Disc {
+  const [x, y, radius] = parseNumbers(text, 'X,Y,R');
+  if (radius < 1) throw new InvalidArgumentError('The radius must be a pixel or more.');
+  return { x, y, radius };
+}
+
+export function parseScale(text: string): number {
+  const [micronsPerPixel] = parseNumbers(text, 'N');
+  requirePlausibleScale(micronsPerPixel);
+  return micronsPerPixel;
 }

@@ -1,50 +1,46 @@
-import { availableParallelism } from 'node:os';
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
+import { InputError } from '../../src/errors';
 import { PRODUCT } from '../../src/product';
+import { MODELS } from '../../src/segmentation/models';
 import { SUFFIXES, type Format } from '../cohort/names';
 import { runCohort } from '../cohort/run-cohort';
-import type { Shard } from '../cohort/shards';
 import { resolveModel } from '../platform/model';
 import { divideCores } from '../segment/cores';
 import type { SegmentSetup } from '../segment/worker';
-import { listOf, parseCount, parseShard } from './parse';
+import { addCohortOptions, type CohortOptions } from './cohort-options';
 
-interface Options {
-  out: string;
-  format: Format[];
+interface Options extends CohortOptions {
   model: string;
   repair: boolean;
-  shard?: Shard;
-  threads: number;
+  measure?: boolean;
+  measureAnyway?: boolean;
 }
 
-const FORMATS = Object.keys(SUFFIXES) as Format[];
-
 export function addSegmentCommand(program: Command): void {
-  program
-    .command('segment')
+  addCohortOptions(program.command('segment'), Object.keys(SUFFIXES) as Format[], ['png'])
     .description('segment photographs into arteries and veins; run it again to resume')
     .argument('<INPUT...>', 'files and folders of DICOM, JPEG, PNG and TIFF')
-    .requiredOption('--out <DIR>', 'the folder for the outputs and results.csv')
-    .addOption(
-      new Option('--format <LIST>', `any of ${FORMATS.join(',')}`).argParser(listOf(FORMATS)).default(['png'], 'png'),
-    )
     .option('--model <MODEL>', 'tffm, baseline or FILE.onnx', 'tffm')
     .option('--no-repair', "keep the network's plain output")
-    .option('--shard <I/N>', 'do only the Ith of N equal shares, counted from 1', parseShard)
-    .option('--threads <N>', 'the cores to use', parseCount, availableParallelism())
-    .action(async (paths: string[], { out, format, shard, threads, repair, ...options }: Options) => {
-      const model = resolveModel(options.model);
+    .option('--measure', 'add calibres, tortuosity and the other measurements to results.csv')
+    .option('--measure-anyway', 'measure photographs of poor quality too, and flag their values')
+    .action(async (paths: string[], options: Options) => {
+      const { out, format, shard, threads, model, repair, measureAnyway = false, umPerPx } = options;
+      const measure = Boolean(options.measure) || measureAnyway || format.includes('sr') || format.includes('report');
+      if (umPerPx && !measure) throw new InputError('--um-per-px needs --measure.');
+      const choices = { repair, measure, measureAnyway, micronsPerPixel: umPerPx };
+      const networks = [resolveModel(model).sha256, MODELS.disc.sha256];
       process.exitCode = await runCohort<SegmentSetup>({
         paths,
         out,
         shard,
+        command: 'segment',
         formats: format,
-        settings: JSON.stringify({ command: 'segment', version: PRODUCT.version, model: model.sha256, repair }),
+        settings: JSON.stringify({ version: PRODUCT.version, networks, ...choices }),
         worker: require.resolve('../segment/worker'),
         staff(jobs) {
           const { workers, threadsEach } = divideCores(threads, jobs);
-          return { workers, setup: { model: options.model, threads: threadsEach, repair } };
+          return { workers, setup: { model, threads: threadsEach, ...choices } };
         },
       });
     });

@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import type { VesselMasks } from '../../src/classes';
 import { InputError, messageOf } from '../../src/errors';
 import { scoreMasks, type PictureScores } from '../../src/evaluation/score';
-import { readMasks } from '../platform/read-mask';
+import { openMasks } from '../platform/files';
 
 export interface ScoringTask {
   reference: string;
@@ -12,7 +11,7 @@ export interface ScoringTask {
 
 async function read(file: string): Promise<VesselMasks> {
   try {
-    return await readMasks(await readFile(file));
+    return await openMasks(file);
   } catch (error) {
     throw new InputError(`${file}: ${messageOf(error)}`, { cause: error });
   }

@@ -10,6 +10,7 @@ export interface Model {
   file: string;
   sha256: string;
   provenance: Provenance;
+  isShipped: boolean;
 }
 
 export function modelPath(name: ModelName): string {
@@ -19,7 +20,13 @@ export function modelPath(name: ModelName): string {
 /** @param choice `tffm`, `baseline` or the path of an ONNX file. */
 export function resolveModel(choice: string): Model {
   if (choice === 'tffm' || choice === 'baseline') {
-    return { name: choice, file: modelPath(choice), sha256: MODELS[choice].sha256, provenance: provenanceOf(choice) };
+    return {
+      name: choice,
+      file: modelPath(choice),
+      sha256: MODELS[choice].sha256,
+      provenance: provenanceOf(choice),
+      isShipped: true,
+    };
   }
   if (!existsSync(choice))
     throw new InputError(`The model must be tffm, baseline or an ONNX file. There is no ${choice}.`);
@@ -30,5 +37,5 @@ export function resolveModel(choice: string): Model {
     isRepaired: false,
     isEdited: false,
   };
-  return { name: path.basename(choice), file: path.resolve(choice), sha256, provenance };
+  return { name: path.basename(choice), file: path.resolve(choice), sha256, provenance, isShipped: false };
 }

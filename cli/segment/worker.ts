@@ -1,17 +1,22 @@
-import { labelsFromMasks } from '../../src/evaluation/labels';
+import { InputError } from '../../src/errors';
 import { describeFile, readPhotograph } from '../../src/photograph';
 import { doJob } from '../cohort/do-job';
 import { OutputFolder } from '../cohort/output-folder';
 import type { Task } from '../cohort/run-cohort';
-import { encodePng } from '../platform/png';
 import { sharpReader } from '../platform/raster';
 import { createSegmenter, type Segmenter } from '../segmenter';
+import { outputsOf } from './outputs';
 
 export interface SegmentSetup {
   model: string;
   threads: number;
   repair: boolean;
+  measure: boolean;
+  measureAnyway: boolean;
+  micronsPerPixel?: number;
 }
+
+const MAX_FRAMES = 1000;
 
 let loaded: Promise<Segmenter> | undefined;
 
@@ -27,9 +32,12 @@ export default async function segmentFile({ out, job, setup }: Task<SegmentSetup
   const segmenter = await segmenterFor(setup);
   return doJob(new OutputFolder(out), job, async (file) => {
     const { NumberOfFrames } = await describeFile(file, sharpReader);
+    if (!(NumberOfFrames >= 1 && NumberOfFrames <= MAX_FRAMES)) {
+      throw new InputError(`The file claims ${NumberOfFrames} frames; the limit is ${MAX_FRAMES}.`);
+    }
     return Array.from({ length: NumberOfFrames }, (_, i) => async () => {
-      const { masks } = await segmenter.segment(await readPhotograph(file, sharpReader, i + 1));
-      return { row: {}, files: { '.png': await encodePng(labelsFromMasks(masks)) } };
+      const segmentation = await segmenter.segment(await readPhotograph(file, sharpReader, i + 1), setup);
+      return outputsOf(segmentation, segmenter.model.name, job.formats, setup);
     });
   });
 }

@@ -1,0 +1,24 @@
+import { availableParallelism } from 'node:os';
+import { Option, type Command } from 'commander';
+import type { Format } from '../cohort/names';
+import type { Shard } from '../cohort/shards';
+import { listOf, parseCount, parseScale, parseShard } from './parse';
+
+export interface CohortOptions {
+  out: string;
+  format: Format[];
+  umPerPx?: number;
+  shard?: Shard;
+  threads: number;
+}
+
+/** The options that `segment` and `measure` share. */
+export function addCohortOptions(command: Command, formats: Format[], usual: Format[]): Command {
+  const format = new Option('--format <LIST>', `any of ${formats.join(',')}`).argParser(listOf(formats));
+  return command
+    .requiredOption('--out <DIR>', 'the folder for results.csv and the outputs')
+    .addOption(format.default(usual, usual.join(',') || 'none'))
+    .option('--um-per-px <N>', 'the scale for measurements, in micrometres per pixel', parseScale)
+    .option('--shard <I/N>', 'do only the Ith of N equal shares, counted from 1', parseShard)
+    .option('--threads <N>', 'the cores to use', parseCount, availableParallelism());
+}

@@ -1,0 +1,38 @@
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../../src/classes';
+import { analyseConnectivity, type ConnectivityMetrics } from '../../src/graph/connectivity';
+import type { VesselGraph } from '../../src/graph/vessel-graph';
+import type { Spans } from '../../src/image/hull';
+import type { Disc } from '../../src/measure/landmarks';
+import { rounded, type Row } from '../../src/report/rows';
+import { describeTrees, toGraphMl } from '../../src/trees/export';
+import type { FrameResult } from '../cohort/do-job';
+
+export interface Analysis {
+  graphs: ByClass<VesselGraph>;
+  connectivity: ByClass<ConnectivityMetrics>;
+}
+
+export function analyse(masks: VesselMasks, field?: Spans): Analysis {
+  const { classes } = analyseConnectivity(masks, field);
+  return {
+    graphs: mapClasses(classes, ({ graph }) => graph),
+    connectivity: mapClasses(classes, ({ metrics }) => metrics),
+  };
+}
+
+/** The figures of connectivity that the measurements do not already have. */
+export function connectivityRow({ connectivity }: Analysis): Row {
+  return Object.fromEntries(
+    classEntries(connectivity).flatMap(([name, { components, largestTreeShare, loops, looseEnds }]) => [
+      [`${name}_components`, components],
+      [`${name}_largest_tree_share`, largestTreeShare && rounded(largestTreeShare)],
+      [`${name}_loops`, loops],
+      [`${name}_loose_ends`, looseEnds],
+    ]),
+  );
+}
+
+export function treeFiles(graphs: ByClass<VesselGraph>, disc?: Disc): FrameResult['files'] {
+  const trees = describeTrees(graphs, disc);
+  return { '.trees.json': JSON.stringify(trees), '.graphml': toGraphMl(trees) };
+}

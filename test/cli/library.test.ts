@@ -1,0 +1,14 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { ROOT } from '../support/programs';
+
+test('the first example in docs/library.md runs on the built package', () => {
+  const [, example] = /```js\n(.*?)```/s.exec(readFileSync(path.join(ROOT, 'docs/library.md'), 'utf8'))!;
+  const { stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', example], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
+  expect(stderr).toBe('');
+  expect(stdout).toMatch(/^AVR 0\.[6-9]\d*\n$/);
+});

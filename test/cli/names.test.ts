@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import { familyOf, fold, frameStem, Stems, SUFFIXES } from '../../cli/cohort/names';
+import { shareOf } from '../../cli/cohort/shards';
+import { parseShard } from '../../cli/commands/parse';
+import { divideCores } from '../../cli/segment/cores';
+
+const SEED = { seed: 1, numRuns: 300 };
+
+const stem = fc
+  .tuple(
+    fc.constantFrom('a', 'A', 'é', 'e\u0301'),
+    fc.array(fc.constantFrom('~2', '~3', '.overlay', '.frame2', '.trees', '.seg', '.1'), { maxLength: 2 }),
+  )
+  .map(([start, endings]) => start + endings.join(''));
+
+const outputsOf = (name: string): string[] =>
+  [1, 2].flatMap((frame) =>
+    Object.values(SUFFIXES).flatMap((suffixes) => suffixes.map((suffix) => fold(frameStem(name, frame) + suffix))),
+  );
+
+test('no output collides with another or with a file that is there, on any file system', () => {
+  fc.assert(
+    fc.property(fc.array(stem), fc.uniqueArray(stem.map((name) => fold(`${name}.png`))), (wishes, existing) => {
+      const stems = new Stems();
+      existing.forEach((file) => stems.avoidFile(file));
+      const files = [...existing, ...stems.grant(wishes).flatMap(outputsOf)];
+      expect(new Set(files).size).toBe(files.length);
+    }),
+    SEED,
+  );
+});
+
+test('a family gets the same names with or without the other families', () => {
+  fc.assert(
+    fc.property(fc.array(stem, { minLength: 1 }), (wishes) => {
+      const isRelative = (name: string): boolean => familyOf(name) === familyOf(wishes[0]);
+      expect(new Stems().grant(wishes.filter(isRelative))).toEqual(new Stems().grant(wishes).filter(isRelative));
+    }),
+    SEED,
+  );
+});
+
+test('shards share out every input once', () => {
+  fc.assert(
+    fc.property(fc.nat(30), fc.integer({ min: 1, max: 9 }), (length, count) => {
+      const inputs = Array.from({ length }, (_, i) => ({ file: `${i}`, label: '', stem: '', isNamed: true }));
+      const shares = Array.from({ length: count }, (_, i) => shareOf(inputs, parseShard(`${i + 1}/${count}`)));
+      expect(shares.flat().sort((a, b) => Number(a.file) - Number(b.file))).toEqual(inputs);
+    }),
+    SEED,
+  );
+});
+
+test('every core has a thread, and several photographs overlap', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 256 }), fc.integer({ min: 1, max: 500 }), (cores, jobs) => {
+      const { workers, threadsEach } = divideCores(cores, jobs);
+      expect(workers * threadsEach).toBeGreaterThanOrEqual(cores);
+      expect(workers).toBeGreaterThanOrEqual(Math.min(2, cores, jobs));
+      expect(workers).toBeLessThanOrEqual(jobs);
+    }),
+    SEED,
+  );
+});
