@@ -66,7 +66,9 @@ def test_the_shipped_checkpoint_gives_the_golden_masks(tmp_path):
     assert (tmp_path / "tffm.onnx").stat().st_size < 15e6
     field = read_field(SAMPLE)
     rgb = np.array(field.cropped_photograph(1024), np.float32).transpose(2, 0, 1)[None] / 255
-    found = decide(torch.from_numpy(logits_of(tmp_path / "tffm.onnx", rgb)))
+    logits = logits_of(tmp_path / "tffm.onnx", rgb)
+    np.testing.assert_allclose(logits, logits_of(REPOSITORY / "models/tffm.onnx", rgb), atol=0.01)
+    found = decide(torch.from_numpy(logits))
     golden = field.crop(read_vessel_labels(GOLDEN, field.photograph.size), 1024, Image.Resampling.BILINEAR)
     artery, vessel, vein = torch.from_numpy(np.array(golden) > 127).unbind(-1)
     assert min(map(dice, found, (artery, vein, vessel))) > 95

@@ -13,8 +13,10 @@ from .checkpoints import Checkpoint
 from .data.field_of_view import read_field
 from .errors import TrainingError
 from .files import replacing
-from .onnx_graph import store_as_half, trace
+from .networks.nested_unet import NestedUnet
+from .onnx_graph import round_to_half, session_options, store_as_half, trace
 from .tasks.base import dice
+from .tuning.rewrites import rewrite
 
 # Float16 storage moves a probability by about a thousandth. A wrong graph moves it by tenths.
 LARGEST_PROBABILITY_GAP = 0.02
@@ -26,9 +28,9 @@ class Parity(NamedTuple):
 
 
 def measure_parity(network: nn.Module, model: onnx.ModelProto, rgb: Tensor) -> Parity:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(
+        model.SerializeToString(), session_options(), ["CPUExecutionProvider"]
+    )
     exported = torch.from_numpy(session.run(["logits"], {"rgb": rgb.numpy()})[0])
     with torch.no_grad():
         original = network(rgb)
@@ -42,6 +44,9 @@ def export_checkpoint(checkpoint: Checkpoint, photograph: Path, out: Path) -> Pa
     pixels = np.array(read_field(photograph).cropped_photograph(side), np.float32) / 255
     network = checkpoint.network()
     model = trace(network, side)
+    round_to_half(model)
+    if isinstance(network, NestedUnet):
+        model = rewrite(model)
     store_as_half(model)
     onnx.checker.check_model(model)
     parity = measure_parity(network, model, torch.from_numpy(pixels).permute(2, 0, 1)[None].contiguous())

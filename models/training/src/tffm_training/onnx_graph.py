@@ -2,9 +2,11 @@
 
 import io
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 import onnx
+import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import nn
@@ -12,6 +14,13 @@ from torch import nn
 OPSET = 17
 SMALLEST_HALVED_WEIGHT = 2049
 FLOAT16_MAX = float(np.finfo(np.float16).max)
+
+
+def session_options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    options.log_severity_level = 3
+    return options
 
 
 def trace(network: nn.Module, side: int) -> onnx.ModelProto:
@@ -36,12 +45,24 @@ def trace(network: nn.Module, side: int) -> onnx.ModelProto:
     return model
 
 
-def store_as_half(model: onnx.ModelProto) -> None:
-    """Halves the file. The weights are cast back on loading, so the arithmetic stays float32."""
+def large_weights(model: onnx.ModelProto) -> Iterator[tuple[TensorProto, np.ndarray]]:
     for weight in model.graph.initializer:
         values = numpy_helper.to_array(weight)
         large = values.ndim > 1 and values.size >= SMALLEST_HALVED_WEIGHT
         if weight.data_type == TensorProto.FLOAT and large and np.abs(values).max() < FLOAT16_MAX:
-            name = weight.name
-            weight.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}_half"))
+            yield weight, values
+
+
+def round_to_half(model: onnx.ModelProto) -> None:
+    """Comes before any rewrite, so that a rewritten graph has the same weights as a plain one."""
+    for weight, values in large_weights(model):
+        weight.CopyFrom(numpy_helper.from_array(values.astype(np.float16).astype(np.float32), weight.name))
+
+
+def store_as_half(model: onnx.ModelProto) -> None:
+    """Halves the rounded weights in the file. They are cast back on loading, so arithmetic stays float32."""
+    for weight, values in large_weights(model):
+        name, halves = weight.name, values.astype(np.float16)
+        if np.array_equal(halves, values):
+            weight.CopyFrom(numpy_helper.from_array(halves, f"{name}_half"))
             model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=TensorProto.FLOAT))

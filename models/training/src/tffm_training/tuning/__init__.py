@@ -1,0 +1,1 @@
+"""Makes a traced graph faster, with the same weights and the same function."""
