@@ -1,8 +1,9 @@
 import { InputError } from '../errors';
+import type { ReaderChoices } from '../measure/choices';
 import type { Quantity, Unit } from '../measure/measurement';
 import { readDataset, type Dataset } from './dataset';
 import { COMPREHENSIVE_SR } from './sop-classes';
-import { PRIVATE_SCHEME, UNIT_CODES } from './sr-content';
+import { PRIVATE_SCHEME, READER_CHOICES, UNIT_CODES } from './sr-content';
 
 export interface StoredValue extends Quantity {
   label: string;
@@ -15,6 +16,9 @@ export interface StoredReport {
   notes: { label: string; text: string }[];
   /** SOP Instance UIDs of the photograph and the SEG. */
   references: string[];
+  /** YYYYMMDDHHMMSS. */
+  created: string;
+  choices?: ReaderChoices;
 }
 
 /** Reads back what `writeSr` wrote. Another program's report has no values here. */
@@ -24,10 +28,15 @@ export function readSr(bytes: Uint8Array): StoredReport {
   const childrenOf = (item: Dataset): Dataset[] => item.items('ContentSequence');
   const items = childrenOf(dataset).flatMap(childrenOf).flatMap(childrenOf);
   const series = dataset.item('CurrentRequestedProcedureEvidenceSequence')?.items('ReferencedSeriesSequence') ?? [];
+  const choices = items.find((item) => item.item('ConceptNameCodeSequence')?.text('CodeValue') === READER_CHOICES);
   return {
+    choices: choices && (JSON.parse(choices.text('TextValue') ?? '') as ReaderChoices),
+    created: (dataset.text('ContentDate') ?? '') + (dataset.text('ContentTime') ?? ''),
     values: items.flatMap(valueOf),
     notes: items
-      .filter((item) => item.text('ValueType') === 'TEXT' && item.text('RelationshipType') === 'CONTAINS')
+      .filter(
+        (item) => item !== choices && item.text('ValueType') === 'TEXT' && item.text('RelationshipType') === 'CONTAINS',
+      )
       .map((item) => ({ label: labelOf(item), text: item.text('TextValue') ?? '' })),
     references: series.flatMap((one) => one.item('ReferencedSOPSequence')?.text('ReferencedSOPInstanceUID') ?? []),
   };

@@ -6,6 +6,7 @@ import { code, type Code } from './codes';
 export type Item = Record<string, unknown>;
 
 export const PRIVATE_SCHEME = '99TFFM';
+export const READER_CHOICES = 'reader_choices';
 export const MEASUREMENT_GROUP = code('DCM', '125007', 'Measurement Group');
 
 export const UNIT_CODES: Record<Unit, Code> = {

@@ -1,5 +1,6 @@
 import { VESSEL_CLASSES, type VesselClass } from '../classes';
 import type { Point } from '../image/image';
+import type { ReaderChoices } from '../measure/choices';
 import { titleOf } from '../measure/format';
 import type { Measurements } from '../measure/measure';
 import type { Measurement } from '../measure/measurement';
@@ -19,6 +20,7 @@ import {
   numeric,
   PRIVATE_SCHEME,
   privateCode,
+  READER_CHOICES,
   text,
   uid,
   type Item,
@@ -38,13 +40,19 @@ export type SegReference = Omit<DicomFile, 'bytes'>;
  * and one for each landmark and for each vessel behind CRAE and CRVE, with their coordinates.
  * Each value's concept code is its CSV column.
  */
-export function writeSr(result: Measurements, source: Source, seg: SegReference, provenance: Provenance): DicomFile {
+export function writeSr(
+  result: Measurements,
+  source: Source,
+  seg: SegReference,
+  provenance: Provenance,
+  choices?: ReaderChoices,
+): DicomFile {
   const { header } = source;
   const side = header.ImageLaterality;
   const title = code('DCM', '126000', 'Imaging Measurement Report');
   const measurements = container(
     code('DCM', '126010', 'Imaging Measurements'),
-    groupsOf(result, source, seg, provenance),
+    groupsOf(result, source, seg, provenance, choices),
   );
   const root = container(
     title,
@@ -92,7 +100,13 @@ function referenceTo({ SOPClassUID, SOPInstanceUID }: Pick<DicomFile, 'SOPClassU
   return { ReferencedSOPClassUID: SOPClassUID, ReferencedSOPInstanceUID: SOPInstanceUID };
 }
 
-function groupsOf(result: Measurements, { header, frame }: Source, seg: SegReference, provenance: Provenance): Item[] {
+function groupsOf(
+  result: Measurements,
+  { header, frame }: Source,
+  seg: SegReference,
+  provenance: Provenance,
+  choices?: ReaderChoices,
+): Item[] {
   const { measurements, landmarks, scale, quality } = result;
   const photograph = { ...referenceTo(header), ...(header.NumberOfFrames > 1 && { ReferencedFrameNumber: frame }) };
   const side = header.ImageLaterality;
@@ -136,6 +150,9 @@ function groupsOf(result: Measurements, { header, frame }: Source, seg: SegRefer
     ...algorithm,
     ...valuesOf((measurement) => !isOfSegment(measurement)),
     text('CONTAINS', privateCode('scale', 'Scale'), scale.description),
+    ...(choices
+      ? [text('CONTAINS', privateCode(READER_CHOICES, 'Choices of the reader, as JSON'), JSON.stringify(choices))]
+      : []),
     ...(verdict ? [text('CONTAINS', privateCode('quality', 'Picture quality'), verdict)] : []),
     ...[...warningsOf(result), RESEARCH_NOTICE].map((note) => text('CONTAINS', COMMENT, note)),
   ]);
