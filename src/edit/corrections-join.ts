@@ -2,7 +2,7 @@ import type { ByClass, VesselMasks } from '../classes';
 import type { VesselGraph } from '../graph/vessel-graph';
 import { distance, type Point, type RgbImage } from '../image/image';
 import { evidenceOf } from '../repair/evidence';
-import { cheapestPaths } from '../repair/path';
+import { pathFinder } from '../repair/path';
 import { strokePixels } from '../repair/stroke';
 import type { Prediction } from '../segmentation/prediction';
 import { setting } from './corrections-changes';
@@ -43,10 +43,11 @@ export function joinPoints(
   const step = Math.max(1, Math.ceil(span / MAX_CELLS));
   const absenceAt = 'logits' in guide ? evidenceOf(guide).absenceAt : absenceInPhotograph(guide, widest);
   const reach = 1.25 * span + 2 * widest;
-  const [path] = cheapestPaths({
-    start,
+  const [path] = pathFinder(
     step,
     reach,
+  )({
+    start,
     costAt: (x, y) =>
       distance({ x, y }, start) + distance({ x, y }, end) > 2 * reach - span + 2 * step
         ? Infinity

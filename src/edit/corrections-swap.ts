@@ -36,26 +36,26 @@ export function swapVessel(
   const chosen = downstream ? allDownstream(graph, junctions, clicked, disc) : wholeVessel(junctions, clicked);
 
   const isChosen = ({ segment }: Arm): boolean => chosen.has(segment);
-  const links = new Set(junctions.flatMap((junction) => junction.links));
-  const { pixels, owners } = territoryOf(mask, graph, junctions, (segment) =>
-    graph.segments[segment].component === component && !links.has(segment) ? Number(chosen.has(segment)) : undefined,
-  );
-
   // Where swapped and kept vessels meet, each that passes through gets its own way across.
-  const kept = new Set<number>();
-  const added: number[] = [];
-  for (const junction of junctions) {
-    if (junction.arms.every(isChosen) || !junction.arms.some(isChosen)) continue;
-    for (const pixel of passage(
-      junction.arms.filter((arm) => !isChosen(arm)),
-      junction,
-      graph,
-    ))
-      kept.add(pixel);
-    for (const pixel of passage(junction.arms.filter(isChosen), junction, graph))
-      if (mask.data[pixel]) added.push(pixel);
-  }
-  const cleared = pixels.filter((pixel, i) => owners[i] === 1 && !kept.has(pixel));
+  const meetings = junctions.filter(({ arms }) => arms.some(isChosen) && !arms.every(isChosen));
+  const waysAcross = (isSwapped: boolean): number[] =>
+    meetings
+      .flatMap((junction) =>
+        passage(
+          junction.arms.filter((arm) => isChosen(arm) === isSwapped),
+          junction,
+          graph,
+        ),
+      )
+      .filter((pixel) => mask.data[pixel]);
+  const links = new Set(junctions.flatMap((junction) => junction.links));
+  const ownerOf = graph.segments.map((segment, i) =>
+    segment.component === component && !links.has(i) ? Number(chosen.has(i)) : undefined,
+  );
+  const { pixels, owners } = territoryOf(mask, graph, junctions, (segment) => ownerOf[segment], waysAcross(false));
+
+  const cleared = pixels.filter((_, i) => owners[i] === 1);
+  const added = waysAcross(true);
   const set = new Uint32Array(cleared.length + added.length);
   set.set(cleared);
   set.set(added, cleared.length);
@@ -67,7 +67,7 @@ function passage(arms: Arm[], centre: Point, { components }: VesselGraph): numbe
   if (arms.length < 2) return [];
   return arms.flatMap(({ anchor, direction, width }) => {
     const beyond = { x: anchor.x + direction.x * width, y: anchor.y + direction.y * width };
-    return [...strokePixels([centre, anchor, beyond], [width, width], components)];
+    return [...strokePixels([centre, anchor, beyond], [width + 1, width + 1], components)];
   });
 }
 

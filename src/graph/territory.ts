@@ -12,21 +12,23 @@ export interface Territory {
 /**
  * Shares a mask out among its centrelines. A side branch gets nothing inside its parent, so swapping it leaves no notch.
  * @param ownerAt The owner of a segment's point, or undefined to leave that point out.
+ * @param reserved Pixels that no centreline may take or pass.
  */
 export function territoryOf(
   mask: Mask,
   { segments, components }: VesselGraph,
   junctions: Junction[],
   ownerAt: (segment: number, point: number) => number | undefined,
+  reserved: number[] = [],
 ): Territory {
   const { width, height, data } = mask;
   const pixels = new Uint32Array(sum(components.areas));
   const owners = new Int32Array(pixels.length);
-  const claimed = new Uint8Array(data.length);
+  const open = data.slice();
+  for (const pixel of reserved) open[pixel] = 0;
   let count = 0;
   const claim = (pixel: number, owner: number): void => {
-    if (data[pixel] === 0 || claimed[pixel] === 1) return;
-    claimed[pixel] = 1;
+    open[pixel] = 0;
     pixels[count] = pixel;
     owners[count++] = owner;
   };
@@ -40,20 +42,22 @@ export function territoryOf(
   segments.forEach(({ x, y }, segment) => {
     for (let point = head[segment]; point < x.length - tail[segment]; point++) {
       const owner = ownerAt(segment, point);
-      if (owner !== undefined) claim(Math.round(y[point]) * width + Math.round(x[point]), owner);
+      const pixel = Math.round(y[point]) * width + Math.round(x[point]);
+      if (owner !== undefined && open[pixel]) claim(pixel, owner);
     }
   });
 
+  const lastRow = (height - 1) * width;
   for (let next = 0; next < count; next++) {
     const pixel = pixels[next];
     const owner = owners[next];
     const column = pixel % width;
     const left = column > 0 ? pixel - 1 : pixel;
     const right = column < width - 1 ? pixel + 1 : pixel;
-    claim(left, owner);
-    claim(right, owner);
-    if (pixel >= width) for (let at = left; at <= right; at++) claim(at - width, owner);
-    if (pixel < (height - 1) * width) for (let at = left; at <= right; at++) claim(at + width, owner);
+    if (open[left]) claim(left, owner);
+    if (open[right]) claim(right, owner);
+    if (pixel >= width) for (let at = left - width; at <= right - width; at++) if (open[at]) claim(at, owner);
+    if (pixel < lastRow) for (let at = left + width; at <= right + width; at++) if (open[at]) claim(at, owner);
   }
   return { pixels: pixels.subarray(0, count), owners: owners.subarray(0, count) };
 }

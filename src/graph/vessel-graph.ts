@@ -1,6 +1,7 @@
-import { componentAt, findComponents, type Components } from '../image/components';
+import { componentAt, findComponents, findRuns, type Components } from '../image/components';
 import { pointOf, type Mask, type Point } from '../image/image';
 import { centrelineOf, type Centreline } from './centreline';
+import { withoutPinholes } from './pinholes';
 import { thin } from './thin';
 import { radiusAt, tidy } from './tidy';
 import { traceSkeleton, type Chain, type Knot } from './trace';
@@ -28,9 +29,10 @@ export interface VesselGraph {
   components: Components;
 }
 
-export function buildVesselGraph(mask: Mask): VesselGraph {
-  const components = findComponents(mask);
-  const knots = traceSkeleton(thin(components, true), mask.width);
+export function buildVesselGraph(vessels: Mask): VesselGraph {
+  const components = findComponents(vessels);
+  const mask = withoutPinholes(vessels, components);
+  const knots = traceSkeleton(thin(mask === vessels ? components : findRuns(mask), true), mask.width);
   tidy(knots, mask);
 
   const nodeOf = new Map<Knot, number>([...knots].map((knot, i) => [knot, i]));
@@ -38,7 +40,7 @@ export function buildVesselGraph(mask: Mask): VesselGraph {
     ...pointOf(pixel, mask.width),
     radius: radiusAt(mask, pixel),
     segments: [],
-    component: componentAt(components, pixel) ?? 0,
+    component: componentAt(components, pixel) ?? componentAt(components, pixel - 1) ?? 0,
   }));
   const chains = new Set<Chain>([...knots].flatMap((knot) => knot.chains));
   const segments = [...chains].map<VesselSegment>((chain, i) => {

@@ -19,8 +19,6 @@ export interface Fragment {
   isLargest: boolean;
   /** Of its centrelines, in units. */
   length: number;
-  /** How strongly the network holds to its class: its length, weighted by the lean towards that class. */
-  conviction: number;
   reachesDisc: boolean;
   reachesRim: boolean;
   tips: Tip[];
@@ -47,14 +45,13 @@ export function pixelsOf({ runs }: Fragment): Uint32Array {
   return new Uint32Array(pixels);
 }
 
-function layerOf(name: VesselClass, mask: Mask, { unit, field, leanAt }: Evidence, disc?: Disc): Layer {
+function layerOf(name: VesselClass, mask: Mask, { unit, field }: Evidence, disc?: Disc): Layer {
   const graph = buildVesselGraph(mask);
   const { areas, componentOfRun, from, to } = graph.components;
   const fragments = areas.map<Fragment>((_, component) => ({
     name,
     isLargest: component === 0,
     length: 0,
-    conviction: 0,
     reachesDisc: false,
     reachesRim: false,
     tips: [],
@@ -64,12 +61,8 @@ function layerOf(name: VesselClass, mask: Mask, { unit, field, leanAt }: Evidenc
   componentOfRun.forEach((component, run) => fragments[component].runs.push([from[run], to[run]]));
 
   for (const segment of graph.segments.toSorted((a, b) => b.length - a.length)) {
-    const { x, y, length, component } = segment;
-    const fragment = fragments[component];
-    let lean = 0;
-    for (let i = 0; i < x.length; i++) lean += leanAt(x[i], y[i]) / x.length;
-    fragment.length += length / unit;
-    fragment.conviction += ((name === 'vein' ? -lean : lean) * length) / unit;
+    const fragment = fragments[segment.component];
+    fragment.length += segment.length / unit;
     if (fragment.line.length === 0) fragment.line = pointsOf(segment);
   }
 

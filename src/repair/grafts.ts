@@ -16,8 +16,8 @@ export interface Graft {
   reachesRim: boolean;
 }
 
-/** A fragment held more firmly than this keeps its class. Below it, each unit of conviction costs `SWAP_COST`. */
-const [MAX_CONVICTION, SWAP_COST] = [4, 10];
+/** A short fragment may take its parent's class, at this cost for each unit. Longer ones are settled already. */
+const [LONGEST_SWAP, SWAP_COST] = [14, 3];
 /** A fragment whose bridge is refused gets this many tries in all. */
 const ROUNDS = 3;
 
@@ -48,9 +48,9 @@ function grow(fragments: Fragment[], links: Link[]): Graft[] {
     grown.set(fragment, graft);
     for (const link of linksOf.get(fragment) ?? []) {
       const child = link.from === fragment ? link.to : link.from;
-      const conviction = child.name === graft.name ? 0 : Math.max(0, child.conviction);
-      if (conviction > MAX_CONVICTION || grown.has(child)) continue;
-      queue.add({ fragment: child, graft, link, cost: link.cost + SWAP_COST * conviction });
+      const swapped = child.name === graft.name ? 0 : child.length;
+      if (swapped > LONGEST_SWAP || grown.has(child)) continue;
+      queue.add({ fragment: child, graft, link, cost: link.cost + SWAP_COST * swapped });
     }
   };
   const growFrom = (roots: Fragment[]): void => {

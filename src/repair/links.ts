@@ -1,9 +1,9 @@
-import { norm, type Point } from '../image/image';
+import { distance, norm, type Point } from '../image/image';
 import { sum } from '../statistics';
 import { isAtDisc, type Disc } from '../trees/trees';
 import type { Evidence } from './evidence';
 import type { Fragment, Layer, Tip } from './fragments';
-import { cheapestPaths } from './path';
+import { pathFinder, type PathFinder } from './path';
 
 /** A way in which two fragments could be one vessel. */
 export interface Link {
@@ -30,6 +30,7 @@ const [MAX_MEAN_ABSENCE, CHEAP_SHARE] = [0.5, 0.3];
 const GOALS_PER_TIP = 3;
 
 export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Link[] {
+  const findPaths = pathFinder(Math.max(1, Math.round(SEARCH_STEP * evidence.unit)), LONGEST_BRIDGE * evidence.unit);
   return layers.flatMap((own) => {
     const other = layers.find((layer) => layer !== own);
     return own.fragments.slice(1).flatMap((from) => {
@@ -38,7 +39,7 @@ export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Lin
       // Trees meet at the disc, and never at their far ends.
       const isTree = from.reachesDisc && from.length > LONGEST_BRIDGE;
       const tips = from.tips.filter((tip) => !isTree || isAtDisc(tip, disc));
-      return contacts.concat(tips.flatMap((tip) => bridgesFrom(tip, from, own, other, evidence)));
+      return contacts.concat(tips.flatMap((tip) => bridgesFrom(tip, from, own, other, evidence, findPaths)));
     });
   });
 }
@@ -57,14 +58,19 @@ function touchedBy({ runs }: Fragment, { mask: { width, data }, fragmentAt }: La
   return [...touched].filter((fragment) => fragment !== undefined);
 }
 
-function bridgesFrom(tip: Tip, from: Fragment, own: Layer, other: Layer | undefined, evidence: Evidence): Link[] {
+function bridgesFrom(
+  tip: Tip,
+  from: Fragment,
+  own: Layer,
+  other: Layer | undefined,
+  evidence: Evidence,
+  findPaths: PathFinder,
+): Link[] {
   const { unit, absenceAt } = evidence;
   const { width } = own.mask;
   const { heading } = tip;
-  const paths = cheapestPaths({
+  const paths = findPaths({
     start: tip,
-    step: Math.max(1, Math.round(SEARCH_STEP * unit)),
-    reach: LONGEST_BRIDGE * unit,
     budget: MAX_BRIDGE_COST,
     goals: GOALS_PER_TIP,
     costAt(x, y) {
@@ -86,6 +92,18 @@ function bridgesFrom(tip: Tip, from: Fragment, own: Layer, other: Layer | undefi
     if (absence > MAX_MEAN_ABSENCE && cost > CHEAP_SHARE * MAX_BRIDGE_COST) return [];
     // A vessel that the network lost is thinner there than where it was seen.
     const thinning = Math.max(0.5, 1 - absence / MAX_MEAN_ABSENCE);
-    return [{ from, to: goal, cost, bridge: { line, width: tip.width * thinning } }];
+    return [{ from, to: goal, cost, bridge: { line: aimed(line, goal, tip.width), width: tip.width * thinning } }];
+  });
+}
+
+/** A search stops at the nearest wall. A vessel goes on from tip to tip, and straight if the way is short. */
+function aimed(line: Point[], { tips }: Fragment, width: number): Point[] {
+  const [start, end] = [line[0], line[line.length - 1]];
+  const facing = tips.find((tip) => distance(tip, end) < 1.5 * Math.min(width, tip.width));
+  if (!facing) return line;
+  if (distance(start, facing) > 4 * width) return [...line, { x: facing.x, y: facing.y }];
+  return line.map((_, i) => {
+    const along = i / (line.length - 1);
+    return { x: start.x + along * (facing.x - start.x), y: start.y + along * (facing.y - start.y) };
   });
 }

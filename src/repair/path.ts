@@ -4,10 +4,6 @@ import type { Point } from '../image/image';
 export interface Search<Goal> {
   /** A whole pixel. */
   start: Point;
-  /** The spacing of the lattice that is searched, in whole pixels. */
-  step: number;
-  /** How far from the start to look, in pixels. */
-  reach: number;
   /** For each pixel travelled. Infinity bars the way. */
   costAt(x: number, y: number): number;
   /** Which goal a position belongs to, if any. */
@@ -26,56 +22,84 @@ export interface Path<Goal> {
   line: Point[];
 }
 
-/** Dijkstra's search: the cheapest path to each of the nearest goals, cheapest first. */
-export function cheapestPaths<Goal>({
-  start,
-  step,
-  reach,
-  costAt,
-  goalAt,
-  isPassable,
-  budget,
-  goals,
-}: Search<Goal>): Path<Goal>[] {
+/** The cheapest path to each of the nearest goals, cheapest first. */
+export type PathFinder = <Goal>(search: Search<Goal>) => Path<Goal>[];
+
+const DX = [-1, 1, 0, 0, -1, 1, -1, 1];
+const DY = [0, 0, -1, 1, -1, -1, 1, 1];
+
+/**
+ * Dijkstra's search on a lattice around each start. One finder serves many searches with the same memory.
+ * @param step The lattice's spacing, in whole pixels.
+ * @param reach How far from a start to look, in pixels.
+ */
+export function pathFinder(step: number, reach: number): PathFinder {
   const half = Math.ceil(reach / step) + 1;
   const side = 2 * half + 1;
-  const xOf = (cell: number): number => start.x + ((cell % side) - half) * step;
-  const yOf = (cell: number): number => start.y + (Math.floor(cell / side) - half) * step;
-  const offsets = [-1, 1, -side, side, -side - 1, -side + 1, side - 1, side + 1];
-  // Zero stands for "not seen yet" in both, which spares filling them.
-  const totals = new Float32Array(side * side);
+  const totals = new Float64Array(side * side);
   const rates = new Float32Array(side * side);
   const cameBy = new Uint8Array(side * side);
-  const origin = half * side + half;
-  totals[origin] = rates[origin] = 1e-6;
+  /** The search that last wrote each cell, which spares clearing them. */
+  const seenBy = new Int32Array(side * side);
+  let searches = 0;
 
-  const paths: Path<Goal>[] = [];
-  const queue = new FastPriorityQueue<{ cell: number; total: number }>((a, b) => a.total < b.total);
-  queue.add({ cell: origin, total: totals[origin] });
-  for (let next = queue.poll(); next && paths.length < goals; next = queue.poll()) {
-    const { cell, total } = next;
-    if (total > totals[cell]) continue;
-    const x = xOf(cell);
-    const y = yOf(cell);
-    const goal = goalAt(x, y);
-    if (goal !== undefined && !paths.some((path) => path.goal === goal)) {
-      const line = [{ x, y }];
-      for (let at = cell; at !== origin; line.push({ x: xOf(at), y: yOf(at) })) at -= offsets[cameBy[at]];
-      paths.push({ goal, cost: total, line: smoothed(line.reverse()) });
+  return <Goal>({ start, costAt, goalAt, isPassable, budget, goals }: Search<Goal>) => {
+    const search = ++searches;
+    const cellAt = (column: number, row: number): number => (row + half) * side + column + half;
+    const lineTo = (column: number, row: number): Point[] => {
+      const line: Point[] = [];
+      while (column !== 0 || row !== 0) {
+        line.push({ x: start.x + column * step, y: start.y + row * step });
+        const k = cameBy[cellAt(column, row)];
+        column -= DX[k];
+        row -= DY[k];
+      }
+      return smoothed([{ x: start.x, y: start.y }, ...line.reverse()]);
+    };
+    seenBy[cellAt(0, 0)] = search;
+    totals[cellAt(0, 0)] = rates[cellAt(0, 0)] = 0;
+
+    const paths: Path<Goal>[] = [];
+    const queue = new FastPriorityQueue<Visit>(isCheaper);
+    queue.add({ column: 0, row: 0, total: 0 });
+    for (let next = queue.poll(); next && paths.length < goals; next = queue.poll()) {
+      const { column, row, total } = next;
+      const cell = cellAt(column, row);
+      if (total > totals[cell]) continue;
+      const x = start.x + column * step;
+      const y = start.y + row * step;
+      const goal = goalAt(x, y);
+      if (goal !== undefined) {
+        if (!paths.some((path) => path.goal === goal)) paths.push({ goal, cost: total, line: lineTo(column, row) });
+        if (!isPassable?.(goal)) continue;
+      }
+      if (Math.abs(column) === half || Math.abs(row) === half) continue;
+      for (let k = 0; k < 8; k++) {
+        const neighbour = cell + DY[k] * side + DX[k];
+        if (seenBy[neighbour] !== search) {
+          seenBy[neighbour] = search;
+          rates[neighbour] = costAt(x + DX[k] * step, y + DY[k] * step);
+          totals[neighbour] = budget;
+        }
+        const cost = total + ((rates[cell] + rates[neighbour]) / 2) * step * (k < 4 ? 1 : Math.SQRT2);
+        if (!(cost < totals[neighbour])) continue;
+        totals[neighbour] = cost;
+        cameBy[neighbour] = k;
+        queue.add({ column: column + DX[k], row: row + DY[k], total: cost });
+      }
     }
-    if (goal !== undefined && !isPassable?.(goal)) continue;
-    if (Math.max(Math.abs(x - start.x), Math.abs(y - start.y)) >= half * step) continue;
-    for (let k = 0; k < 8; k++) {
-      const neighbour = cell + offsets[k];
-      rates[neighbour] ||= costAt(xOf(neighbour), yOf(neighbour));
-      const cost = Math.fround(total + ((rates[cell] + rates[neighbour]) / 2) * step * (k < 4 ? 1 : Math.SQRT2));
-      if (!(cost < budget) || (totals[neighbour] > 0 && cost >= totals[neighbour])) continue;
-      totals[neighbour] = cost;
-      cameBy[neighbour] = k;
-      queue.add({ cell: neighbour, total: cost });
-    }
-  }
-  return paths;
+    return paths;
+  };
+}
+
+interface Visit {
+  column: number;
+  row: number;
+  total: number;
+}
+
+function isCheaper(a: Visit, b: Visit): boolean {
+  return a.total < b.total;
 }
 
 /** Takes out the lattice's stair steps. The ends stay in place. */
