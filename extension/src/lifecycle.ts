@@ -1,3 +1,4 @@
+import { arrive } from './commands/opening';
 import type { Catalogue } from './files/catalogue';
 import { acceptDroppedFiles } from './files/drop';
 import { customizeMode } from './ohif/customizations';
@@ -30,7 +31,7 @@ export function startSession(managers: Managers, catalogue: Catalogue): Session 
 /** Returns what to call on leaving the mode. */
 export function enterMode(session: Session): () => void {
   customizeMode(session);
-  const { viewportGridService: grid, uiNotificationService } = session.services;
+  const { viewportGridService: grid, displaySetService, uiNotificationService } = session.services;
   // The newest context comes first, so the header's undo and redo buttons reach our history.
   const { commandsManager } = session.managers;
   commandsManager.createContext(MODE_CONTEXT);
@@ -44,6 +45,8 @@ export function enterMode(session: Session): () => void {
   const subscriptions = [grid.EVENTS.GRID_STATE_CHANGED, grid.EVENTS.ACTIVE_VIEWPORT_ID_CHANGED].map((event) =>
     grid.subscribe(event, follow),
   );
+  const lookAgain = (): void => new Set(session.screen.shown).forEach((reading) => void arrive(session, reading));
+  subscriptions.push(displaySetService.subscribe(displaySetService.EVENTS.DISPLAY_SETS_ADDED, lookAgain));
   return () => {
     for (const subscription of subscriptions) subscription.unsubscribe();
     commandsManager.clearContext(MODE_CONTEXT);

@@ -132,7 +132,7 @@ describeWith(
     expect(outlined).toBeGreaterThan(filled / 10);
     expect(outlined).toBeLessThan(filled * 0.8);
     await check('Colour-blind-safe').check();
-    expect(await count('picture', isArtery)).toBeLessThan(50);
+    expect(await count('picture', isArtery)).toBeLessThan(500);
     expect(await count('picture', (red, green, blue) => red > 220 && green > 190 && blue < 70)).toBeGreaterThan(10_000);
     await viewer.screenshot('colour-blind-safe');
     await check('Colour-blind-safe').uncheck();

@@ -28,7 +28,7 @@ export function commandsOf(session: Session) {
     stepPhotograph: ({ step }: { step: number }) => stepPhotograph(session, step),
     openVesselFiles: ({ files }: { files: File[] }) => openFiles(session, files),
     cancelVesselAction() {
-      if (session.screen.active?.activity) return session.engine.cancel();
+      if (session.screen.active?.waitsForNetwork) return session.engine.cancel();
       session.tool = undefined;
       session.point({ highlight: undefined, joinFrom: undefined, cursor: undefined });
     },

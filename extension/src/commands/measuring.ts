@@ -75,7 +75,7 @@ export async function scoreAgainst(
   referenceName: string,
   read: () => Promise<VesselMasks>,
 ): Promise<void> {
-  await session.busy(reading, t('Scoring'), async () => {
+  await session.busy(reading, 'Scoring', async () => {
     const [reference, { image }] = await Promise.all([read(), reading.open()]);
     const { width, height } = sizeOf(reference);
     if (width !== image.width || height !== image.height) {

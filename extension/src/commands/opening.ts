@@ -1,46 +1,73 @@
-import { SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes';
+import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes';
 import type { StoredSeg } from '../../../src/dicom/read-seg';
-import { InputError } from '../../../src/errors';
+import { InputError, messageOf } from '../../../src/errors';
+import { choicesOf } from '../../../src/measure/choices';
 import { t } from '../ohif/translate';
 import type { Instance } from '../ohif/types';
 import type { Reading, SavedSeg } from '../reading/reading';
 import type { Session } from '../reading/session';
-import { adopt, mayReplace, originOf, segmentAhead } from './segmenting';
+import { adopt, mayReplace, originOf, showSegmented } from './segmenting';
 
-/** A photograph has come on screen: shows its newest stored result, or the one worked out ahead. */
+/**
+ * Shows a photograph's newest stored result, or else the one worked out ahead.
+ * Called when it comes on screen, and again as the study's other series arrive.
+ */
 export async function arrive(session: Session, reading: Reading): Promise<void> {
   session.readings.use(...session.screen.shown, reading);
   if (!(await reading.open().catch(() => undefined))) return;
   await findSaved(session, reading);
-  const [newest] = reading.saved;
-  const ahead = reading.origins.tffm;
-  if (reading.result) return;
-  if (newest) return openSaved(session, reading, newest);
-  if (!ahead) return void session.engine.run((api, report) => api.warm(report)).catch(() => undefined);
-  await session.busy(reading, t('Segmenting'), async () => {
-    adopt(session, reading, await ahead);
-    segmentAhead(session, reading);
-  });
+  const { result, error, saved, origins } = reading;
+  const storedAs = result?.draft.origin.storedAs;
+  const isUntouched = !result || (storedAs !== undefined && !result.canUndo);
+  if (isUntouched && saved.length > 0 && storedAs !== saved[0].SOPInstanceUID)
+    await openSaved(session, reading, saved[0]);
+  else if (result) {
+    if (isUntouched) restoreChoices(reading);
+    await session.attempt(reading, () => session.analyser.follow(reading, result));
+  } else if (origins.tffm) await showSegmented(session, reading);
+  else session.engine.run((api, report) => api.warm(report)).catch(() => undefined);
+  // A stored result that could not be read may be the newest, so the reader must still hear of it.
+  reading.error ??= error;
+  session.changed();
 }
 
+function restoreChoices({ result, report, kept }: Reading): void {
+  result?.change(choicesOf(report?.choices ?? { leftOut: [] }), true);
+  if (result) kept.add(result.draft);
+}
+
+/** Looks through the study's SEGs and reports for those of this photograph. */
 export async function findSaved(session: Session, reading: Reading): Promise<void> {
-  const { Rows, Columns } = reading.instance;
   for (const instance of session.readings.storedNear(reading)) {
-    const mayFit =
-      SEGMENTATION_CLASSES.includes(instance.SOPClassUID) && instance.Rows === Rows && instance.Columns === Columns;
-    if (!mayFit || reading.examined.has(instance.SOPInstanceUID)) continue;
-    await session.attempt(reading, async () => {
-      const seg = await readStoredSeg(session, reading, instance);
-      const isNew = !reading.examined.has(instance.SOPInstanceUID);
-      reading.examined.add(instance.SOPInstanceUID);
-      if (!seg || !isNew) return;
-      const { provenance, created, SOPInstanceUID } = seg;
-      reading.saved = [...reading.saved, { provenance, created, SOPInstanceUID, instance }].sort((a, b) =>
-        b.created.localeCompare(a.created),
-      );
-      session.changed();
-    });
+    const { examined } = reading;
+    const examine = instance.SOPClassUID === COMPREHENSIVE_SR ? examineReport : examineSeg;
+    const examining = examined.get(instance.SOPInstanceUID) ?? examine(session, reading, instance);
+    examined.set(instance.SOPInstanceUID, examining);
+    await session.attempt(reading, () =>
+      examining.catch((error: unknown) => {
+        examined.delete(instance.SOPInstanceUID);
+        throw new Error(t('A saved result of this study could not be read. {reason}', { reason: messageOf(error) }));
+      }),
+    );
   }
+  session.changed();
+}
+
+const newestFirst = (a: { created: string }, b: { created: string }): number => b.created.localeCompare(a.created);
+
+async function examineSeg(session: Session, reading: Reading, instance: Instance): Promise<void> {
+  if (instance.Rows !== reading.instance.Rows || instance.Columns !== reading.instance.Columns) return;
+  const seg = await readStoredSeg(session, reading, instance);
+  if (!seg) return;
+  const { provenance, created, SOPInstanceUID } = seg;
+  reading.saved = [{ provenance, created, SOPInstanceUID, instance }, ...reading.saved].sort(newestFirst);
+}
+
+async function examineReport({ archive, worker }: Session, reading: Reading, instance: Instance): Promise<void> {
+  const file = await archive.retrieve(instance);
+  const report = await worker.call((api) => api.readSr(file));
+  if (report.references.includes(reading.instance.SOPInstanceUID))
+    reading.reports = [report, ...reading.reports].sort(newestFirst);
 }
 
 async function readStoredSeg(
@@ -70,13 +97,15 @@ export function describeSaved({ created, provenance }: SavedSeg): string {
 
 export async function openSaved(session: Session, reading: Reading, saved: SavedSeg): Promise<void> {
   if (!mayReplace(reading)) return;
-  await session.busy(reading, t('Opening the saved result'), async () => {
+  await session.busy(reading, 'Opening the saved result', async () => {
     const { masks, provenance } = await masksOfSaved(session, reading, saved);
     adopt(session, reading, {
       masks,
       provenance,
+      storedAs: saved.SOPInstanceUID,
       description: t('Saved result · {details}', { details: describeSaved(saved) }),
     });
+    restoreChoices(reading);
   });
   // Measurements need the landmarks and the picture's quality, which only the networks give.
   await session.attempt(reading, async () => {

@@ -1,5 +1,6 @@
 import type { DicomFile } from '../../../src/dicom/write';
 import { InputError, messageOf } from '../../../src/errors';
+import { choicesOf, hasChoices } from '../../../src/measure/choices';
 import type { Measurements } from '../../../src/measure/measure';
 import { measurementJson, measurementRow } from '../../../src/report/rows';
 import { rememberSaved } from '../files/remember';
@@ -40,7 +41,10 @@ async function objectsOf(
       : await worker.call((api) => api.writeSeg(masks, source, provenance));
   const objects = known?.draft === draft ? known : { draft, seg };
   latest.set(result, objects);
-  if (values) objects.sr ??= await worker.call((api) => api.writeSr(values, source, seg, provenance));
+  if (values)
+    objects.sr ??= await worker.call((api) =>
+      api.writeSr(values, source, seg, provenance, hasChoices(draft) ? choicesOf(draft) : undefined),
+    );
   return [
     draft,
     {
@@ -80,7 +84,7 @@ function download(name: string, content: Blob): void {
 export async function exportResult(session: Session, format: ExportFormat): Promise<void> {
   const [reading, result] = session.screen.editable ?? [];
   if (!reading || !result) return;
-  await session.busy(reading, t('Exporting'), async () => {
+  await session.busy(reading, 'Exporting', async () => {
     const [extension, content] = await (format === 'seg' || format === 'sr' ? dicomExport : textExport)(
       session,
       reading,
@@ -101,7 +105,7 @@ async function dicomExport(
 ): Promise<[string, Blob]> {
   const [draft, files] = await objectsOf(session, reading, result, format === 'sr');
   // A SEG alone does not hold moved landmarks or vessels left out.
-  if (files.sr || (!draft.landmarks && draft.leftOut.length === 0)) reading.kept.add(draft);
+  if (files.sr || !hasChoices(draft)) reading.kept.add(draft);
   for (const file of [files.seg, files.sr]) if (file) await rememberSaved(session, reading, file);
   const entries = Object.entries(files).map(([kind, { bytes }]) => [`${kind}.dcm`, bytes] as const);
   if (entries.length > 1) return ['zip', zipFiles(Object.fromEntries(entries))];
@@ -143,7 +147,16 @@ async function textExport(
 export async function storeResult(session: Session): Promise<void> {
   const [reading, result] = session.screen.editable ?? [];
   if (!reading || !result || !session.archive.canStore) return;
-  await session.busy(reading, t('Storing'), async () => {
+  const { origin } = result.draft;
+  if (
+    origin.storedAs &&
+    session.archive.holds(origin.storedAs) &&
+    reading.kept.has(result.draft) &&
+    !result.isCorrected
+  ) {
+    return session.announce(t('Nothing has changed since this result was stored.'));
+  }
+  await session.busy(reading, 'Storing', async () => {
     const [draft, files] = await objectsOf(session, reading, result, true);
     for (const [kind, file] of Object.entries(files)) {
       if (storedUids.has(file.SOPInstanceUID)) continue;

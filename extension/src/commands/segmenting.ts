@@ -47,7 +47,11 @@ export async function segment(session: Session): Promise<void> {
   const reading = session.screen.active;
   if (!reading || reading.activity || !mayReplace(reading)) return;
   if (reading.result?.draft.origin.output) reading.origins.tffm = undefined;
-  await session.busy(reading, t('Segmenting'), async () => {
+  await showSegmented(session, reading);
+}
+
+export async function showSegmented(session: Session, reading: Reading): Promise<void> {
+  await session.busy(reading, 'Segmenting', async () => {
     adopt(session, reading, await originOf(session, reading, 'tffm'));
     session.announce(t('Segmented.'));
     segmentAhead(session, reading);
@@ -55,7 +59,7 @@ export async function segment(session: Session): Promise<void> {
 }
 
 /** Has the next photograph ready for when the reader gets there. */
-export function segmentAhead(session: Session, current: Reading): void {
+function segmentAhead(session: Session, current: Reading): void {
   const { photographs, shown } = session.screen;
   const next = photographs.at(photographs.indexOf(current) + 1);
   if (!next || next.result || !session.setting('retinalVessels.segmentAhead')) return;
@@ -73,9 +77,9 @@ export async function toggleComparison(session: Session): Promise<void> {
   if (reading.compared && screen.active === reading) await screen.show(reading, reading);
 }
 
-export async function prepareComparison(session: Session, reading: Reading): Promise<void> {
+async function prepareComparison(session: Session, reading: Reading): Promise<void> {
   if (reading.compared) return;
-  await session.busy(reading, t('Segmenting'), async () => {
+  await session.busy(reading, 'Segmenting', async () => {
     const withTffm = await originOf(session, reading, 'tffm');
     if (!reading.result) adopt(session, reading, withTffm);
     const without = await originOf(session, reading, 'baseline');

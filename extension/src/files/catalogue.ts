@@ -20,6 +20,10 @@ export class Catalogue {
     if (!known) this.entries.set(entry.header.SOPInstanceUID, entry);
   }
 
+  has(SOPInstanceUID: string): boolean {
+    return this.entries.has(SOPInstanceUID);
+  }
+
   async read(SOPInstanceUID: string): Promise<File | undefined> {
     const entry = this.entries.get(SOPInstanceUID);
     return entry && new File([await entry.read()], entry.name);

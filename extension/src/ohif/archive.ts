@@ -27,6 +27,11 @@ export class Archive {
     return Boolean(this.dataSource.getConfig()?.wadoRoot);
   }
 
+  /** Whether a stored object that is on show came from the archive, rather than from a file. */
+  holds(SOPInstanceUID: string): boolean {
+    return !this.catalogue.has(SOPInstanceUID);
+  }
+
   async retrieve(instance: Instance): Promise<File> {
     const local = await this.catalogue.read(instance.SOPInstanceUID);
     if (local) return local;

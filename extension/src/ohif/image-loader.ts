@@ -19,7 +19,7 @@ export function registerImageLoader(
   cornerstone.imageLoader.registerImageLoader(IMAGE_SCHEME, (imageId: string) => ({
     promise: (readingOf(imageId)?.open() ?? Promise.reject(new Error(`${imageId} is not open.`))).then((photograph) =>
       imageOf(photograph, imageId, cornerstone),
-    ) as unknown as Promise<Record<string, unknown>>,
+    ),
   }));
   cornerstone.metaData.addProvider((type: string, imageId: unknown) => {
     const reading = typeof imageId === 'string' ? readingOf(imageId) : undefined;

@@ -9,6 +9,7 @@ import { Corrections, Repairs } from './Corrections';
 import { DisplayOptions } from './DisplayOptions';
 import { Measurements } from './Measurements';
 import { Reference } from './Reference';
+import { SavedReport } from './SavedReport';
 import { Saving } from './Saving';
 import { Status } from './Status';
 
@@ -22,6 +23,7 @@ export function Panel({ session }: { session: Session }): ReactElement {
       <div className="rv-panel" role="region" aria-label={t('Retinal vessels')}>
         <Status reading={reading} results={results} />
         <div className="rv-scroll" key={reading?.imageId}>
+          {reading?.scores && <Reference scores={reading.scores} />}
           {reading && result && (
             <>
               <DisplayOptions result={result} />
@@ -32,7 +34,8 @@ export function Panel({ session }: { session: Session }): ReactElement {
             </>
           )}
           {reading?.photograph && !isComparing && <Saving reading={reading} />}
-          {reading?.scores && <Reference scores={reading.scores} />}
+          {reading?.report && !isComparing && <SavedReport report={reading.report} />}
+
           <Section title="Keys">
             <dl className="rv-keys">
               {BINDINGS.map(({ keys, label }) => (

@@ -24,11 +24,11 @@ export function Status({ reading, results }: { reading?: Reading; results: Resul
     );
   }
   const isIdle = reading.photograph !== undefined && !reading.activity;
-  const { stage, share } = engine.progress ?? {};
+  const { stage, share } = (reading.waitsForNetwork && engine.progress) || {};
   return (
     <div className="rv-body">
       <div className="rv-row">
-        {reading.activity && engine.progress ? (
+        {reading.waitsForNetwork ? (
           <Command label="Cancel" command="cancelVesselAction" />
         ) : (
           <Command
@@ -48,7 +48,7 @@ export function Status({ reading, results }: { reading?: Reading; results: Resul
       </div>
       {reading.activity && (
         <label className="rv-muted">
-          {reading.activity}
+          {t(reading.activity)}
           {stage ? `: ${t(STAGES[stage])}…` : '…'}
           <progress value={share} />
         </label>

@@ -2,6 +2,7 @@ import type { StoredSeg } from '../../../src/dicom/read-seg';
 import type { StoredReport } from '../../../src/dicom/read-sr';
 import { InputError, messageOf } from '../../../src/errors';
 import type { PictureScores } from '../../../src/evaluation/score';
+import { hasChoices } from '../../../src/measure/choices';
 import type { Landmarks } from '../../../src/measure/landmarks';
 import type { Photograph, Source } from '../../../src/photograph';
 import type { Quality } from '../../../src/quality/quality';
@@ -12,6 +13,8 @@ import type { WorkerClient } from '../worker/client';
 import type { Draft, Origin, Result } from './result';
 
 export const IMAGE_SCHEME = 'fundus';
+
+export type Activity = 'Segmenting' | 'Scoring' | 'Opening the saved result' | 'Exporting' | 'Storing';
 
 export interface ReadingContext {
   retrieve(instance: Instance): Promise<File>;
@@ -36,7 +39,7 @@ export class Reading {
   /** Why the last thing asked of it failed. */
   error?: string;
   /** What is being done to it, while the reader waits. */
-  activity?: string;
+  activity?: Activity;
 
   /** What each network gave, or is about to. */
   origins: Partial<Record<VesselModelName, Promise<Origin>>> = {};
@@ -46,10 +49,10 @@ export class Reading {
   /** With and without TFFM, against a reference mask. */
   scores?: { referenceName: string; values: PictureScores[] };
   saved: SavedSeg[] = [];
-  /** The stored reports that refer to this photograph. */
+  /** The stored reports that refer to this photograph, newest first. */
   reports: StoredReport[] = [];
   /** The stored objects already looked at, by UID. */
-  readonly examined = new Set<string>();
+  readonly examined = new Map<string, Promise<void>>();
   /** The drafts that have been downloaded or stored. */
   readonly kept = new WeakSet<Draft>();
 
@@ -63,10 +66,20 @@ export class Reading {
     private readonly context: ReadingContext,
   ) {}
 
+  /** The newest report on the stored SEG that is open. */
+  get report(): StoredReport | undefined {
+    const uid = this.result?.draft.origin.storedAs;
+    return this.reports.find(({ references }) => uid && references.includes(uid));
+  }
+
+  get waitsForNetwork(): boolean {
+    return this.activity === 'Segmenting' || this.activity === 'Scoring';
+  }
+
   get hasUnsavedWork(): boolean {
     if (!this.result) return false;
     const { draft, isCorrected } = this.result;
-    return (isCorrected || draft.landmarks !== undefined || draft.leftOut.length > 0) && !this.kept.has(draft);
+    return (isCorrected || hasChoices(draft)) && !this.kept.has(draft);
   }
 
   open(): Promise<Photograph> {

@@ -2,7 +2,7 @@ import { classEntries, copyMasks, mapClasses, type ByClass, type VesselMasks } f
 import { applyEdit, type Edit } from '../../../src/edit/edit';
 import type { Connectivity } from '../../../src/graph/connectivity';
 import type { VesselGraph } from '../../../src/graph/vessel-graph';
-import type { Point } from '../../../src/image/image';
+import type { ReaderChoices } from '../../../src/measure/choices';
 import type { Landmarks } from '../../../src/measure/landmarks';
 import type { Measurements } from '../../../src/measure/measure';
 import type { Provenance } from '../../../src/segmentation/models';
@@ -15,21 +15,17 @@ export interface Origin {
   output?: NetworkOutput;
   /** Where it came from, in words. */
   description: string;
+  /** The SEG's UID, if it is one. */
+  storedAs?: string;
 }
 
 /** All that the reader has decided. The masks follow from it, so undo is a step back to an earlier draft. */
-export interface Draft {
+export interface Draft extends ReaderChoices {
   origin: Origin;
   isRepairOn: boolean;
   /** Indices into the origin's repairs. */
   rejected: readonly number[];
   edits: readonly Edit[];
-  /** Where the reader moved them. */
-  landmarks?: Landmarks;
-  /** A point on each vessel that measurements leave out. */
-  leftOut: readonly Point[];
-  micronsPerPixel?: number;
-  measureAnyway?: boolean;
 }
 
 let lastRevision = 0;

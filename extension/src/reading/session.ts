@@ -7,7 +7,7 @@ import { Screen } from '../viewport/screen';
 import { WorkerClient } from '../worker/client';
 import { Cancelled, Engine } from '../worker/engine';
 import { Analyser } from './analyser';
-import type { Reading } from './reading';
+import type { Activity, Reading } from './reading';
 import { Readings } from './readings';
 import { Result, type Origin } from './result';
 import { defaultDisplay, type Display, type Pointing, type Tool } from './view';
@@ -93,7 +93,7 @@ export class Session {
   }
 
   /** Does something that the reader waits for, unless the photograph is already busy. */
-  async busy(reading: Reading, activity: string, work: () => Promise<void>): Promise<void> {
+  async busy(reading: Reading, activity: Activity, work: () => Promise<void>): Promise<void> {
     if (reading.activity) return;
     Object.assign(reading, { activity, error: undefined });
     this.changed();

@@ -15,7 +15,7 @@ export function RetinaViewport({ session, ...props }: ViewportProps & { session:
   useSyncExternalStore(session.subscribe, () => session.version);
   const reading = session.readings.get(props.displaySets[0].displaySetInstanceUID);
   useEffect(() => {
-    session.pointing = {};
+    Object.assign(session, { pointing: {}, announcement: '' });
     if (reading) void arrive(session, reading);
   }, [session, reading]);
 

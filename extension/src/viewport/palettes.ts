@@ -8,9 +8,9 @@ export const PALETTES = {
 export type PaletteName = keyof typeof PALETTES;
 
 export const FRAGMENT_COLOURS: Rgb[] = [
-  [0, 255, 120],
+  [0, 220, 0],
   [255, 240, 0],
-  [0, 230, 255],
+  [255, 170, 0],
   [255, 80, 255],
   [255, 255, 255],
   [150, 90, 255],

@@ -10,8 +10,8 @@ export function assetUrl(file: string): string {
 export async function fetchWeights(name: ModelName, onProgress: (share: number) => void): Promise<Uint8Array> {
   const { file, bytes: length, sha256: checksum } = MODELS[name];
   for (const cache of ['force-cache', 'reload'] as const) {
-    const response = await fetch(assetUrl(`${file}?sha256=${checksum}`), { cache });
-    if (!response.ok || !response.body) continue;
+    const response = await fetch(assetUrl(`${file}?sha256=${checksum}`), { cache }).catch(() => undefined);
+    if (!response?.ok || !response.body) continue;
     const bytes = new Uint8Array(length);
     const reader = response.body.getReader();
     for (let at = 0; ;) {
@@ -22,5 +22,5 @@ export async function fetchWeights(name: ModelName, onProgress: (share: number) 
     }
     if (bytesToHex(sha256(bytes)) === checksum) return bytes;
   }
-  throw new Error(`The network ${file} is missing on the server, or does not match its checksum.`);
+  throw new Error(`The network ${file} could not be fetched from the server, or does not match its checksum.`);
 }

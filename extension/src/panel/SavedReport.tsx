@@ -1,0 +1,26 @@
+import React, { type ReactElement } from 'react';
+import type { StoredReport } from '../../../src/dicom/read-sr';
+import { formatQuantity } from '../../../src/measure/format';
+import { t } from '../ohif/translate';
+import { Section } from './controls';
+
+/** The values as they were stored, which a later release may no longer compute in the same way. */
+export function SavedReport({ report: { values, notes } }: { report: StoredReport }): ReactElement {
+  return (
+    <Section title="Saved report">
+      {notes.map(({ label, text }, i) => (
+        <p key={i} className="rv-muted">
+          {label}: {text}
+        </p>
+      ))}
+      <dl className="rv-values" aria-label={t('Saved values')}>
+        {values.map((value) => (
+          <div key={value.id} title={value.flag}>
+            <dt>{value.label}</dt>
+            <dd>{formatQuantity(value)}</dd>
+          </div>
+        ))}
+      </dl>
+    </Section>
+  );
+}

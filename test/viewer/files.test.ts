@@ -1,0 +1,158 @@
+import express from 'express';
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import path from 'node:path';
+import type { Browser } from 'playwright-core';
+import sharp from 'sharp';
+import type { VesselMasks } from '../../src/classes';
+import { readDataset } from '../../src/dicom/dataset';
+import { readSeg } from '../../src/dicom/read-seg';
+import { CAUSES, expectNearly, GOOD, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
+import { saved } from '../support/highdicom';
+import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
+import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs';
+import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+
+const dropped = (file: string) => ({ name: file, bytes: bytesOf(file) });
+
+describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come', () => {
+  let server: RunningViewer;
+  let browser: Browser;
+  let viewer: Viewer;
+  const found: Record<string, VesselMasks> = {};
+  const memory: number[] = [];
+
+  const showing = async (uid: string) => {
+    await viewer.page.waitForFunction(
+      `services.cornerstoneViewportService.getCornerstoneViewport('retina-left')?.getCornerstoneImage()?.imageId.includes('${uid}')`,
+    );
+    await viewer.settle();
+  };
+
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([serveViewer(), launchChromium()]);
+    viewer = await Viewer.open(browser, server.url);
+    await viewer.settle();
+  });
+  afterAll(async () => {
+    await browser?.close();
+    server?.process.kill();
+  });
+
+  test('every good file, dropped at once and read in turn, is drawn and gives a valid SEG with its name', async () => {
+    const pictures = await Promise.all(
+      [...GOOD.map(({ file }) => [file, 1] as const), ['two-frames.dcm', 2] as const].map(async ([file, frame]) => ({
+        file,
+        frame,
+        photograph: await photographOf(file, frame),
+      })),
+    );
+    const order = ({ photograph: { header }, frame }: (typeof pictures)[0]) =>
+      `${header.StudyInstanceUID} ${header.InstanceNumber} ${frame}`;
+    pictures.sort((a, b) => order(a).localeCompare(order(b)));
+    await viewer.drop(...[...new Set(pictures.map(({ file }) => file))].map(dropped));
+    const devtools = await viewer.page.context().newCDPSession(viewer.page);
+
+    for (const [i, { file, frame, photograph }] of pictures.entries()) {
+      if (i > 0) await viewer.page.keyboard.press('PageDown');
+      await showing(`${photograph.header.SOPInstanceUID}/${frame}`);
+      // From the second on, each is segmented while the reader is still at the one before.
+      if (i === 0) await viewer.segment();
+      await viewer.panel.getByRole('table', { name: 'Connectivity' }).waitFor();
+      await viewer.settle();
+      expect(countPixels(await viewer.drawn('picture'), (red, green) => red + green > 80)).toBeGreaterThan(100_000);
+      if (/redfree-mono1|white|borders/.test(file)) await viewer.screenshot(stemOf(file));
+
+      const { bytes } = await viewer.download('Export DICOM SEG');
+      expect([file, dciodvfyErrors(saved(bytes))]).toEqual([file, []]);
+      expect(readDataset(bytes).text('PatientName')).toBe(NAMES[file] ?? photograph.header.PatientName);
+      found[stemOf(file) + (frame > 1 ? `.frame${frame}` : '')] = (await readSeg(bytes, photograph))!.masks;
+
+      await devtools.send('HeapProfiler.collectGarbage');
+      const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
+      memory.push((usedSize + backingStorageSize) / 1e6);
+    }
+    expect(viewer.errors).toEqual([]);
+  }, 900_000);
+
+  test.each(ofKind('same'))('$file gave the masks of $reference', ({ file, reference }) => {
+    const [ours, theirs] = [found[stemOf(file)], found[stemOf(reference!)]];
+    expect([isSame(ours.artery!, theirs.artery!), isSame(ours.vein!, theirs.vein!)]).toEqual([true, true]);
+  });
+
+  test.each(NEARLY)('%s gave nearly the masks of %s', (stem, reference) =>
+    expectNearly(stem, found[stem], found[reference]),
+  );
+
+  test('memory stayed flat over those 30 and more photographs', () => {
+    expect(memory.length).toBeGreaterThan(30);
+    // One photograph that was not freed would hold over 14 MB.
+    expect(Math.max(...memory.slice(-8))).toBeLessThan(Math.max(...memory.slice(4, 12)) + 28);
+  });
+
+  test.each(ofKind('refusal'))('$file ends in $expected', async ({ file }) => {
+    await viewer.drop(dropped(file));
+    if (file === 'refuse-not-retina.dcm') {
+      await showing((await photographOf(file)).header.SOPInstanceUID);
+      await viewer.segment();
+    }
+    const notice = viewer.page.locator('[data-sonner-toast]', { hasText: file });
+    await notice.or(viewer.page.getByRole('alert')).filter({ hasText: CAUSES[file] }).waitFor();
+    await viewer.screenshot(stemOf(file));
+  });
+
+  test('a rotated JPEG opens upright, and its export opens again on it and on nothing else', async () => {
+    const jpeg = await sharp(SAMPLE).resize(700, 600).rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+    await viewer.drop({ name: '<b>Zoë & co.jpg', bytes: jpeg });
+    await showing((await photographOf(saved(jpeg))).header.SOPInstanceUID);
+    expect(
+      await viewer.page.evaluate(
+        "services.cornerstoneViewportService.getCornerstoneViewport('retina-left').getCornerstoneImage().columns",
+      ),
+    ).toBe(700);
+    await viewer.segment();
+    const shown = await viewer.labelmapChecksums();
+    const zip = await viewer.download('SEG and DICOM report');
+    expect(zip.name).toBe('_b_Zoë_co-vessels.zip');
+
+    await viewer.page.goto(server.url);
+    await viewer.settle();
+    await viewer.drop(dropped('../stored/seg-1.dcm'));
+    await viewer.page.getByText('not a SEG of the photograph on screen').waitFor();
+    await viewer.drop(zip);
+    await viewer.panel.getByText(/^Saved result · /).waitFor();
+    await viewer.settle();
+    expect(await viewer.labelmapChecksums()).toEqual(shown);
+  });
+
+  test('the static site works on a plain web server, under a sub-path and without isolation, and survives a lost GPU', async () => {
+    const plain: Server = express()
+      .use('/research/eyes', express.static(path.join(ROOT, 'dist/site')))
+      .listen(0, '127.0.0.1');
+    await once(plain, 'listening');
+    const base = `http://127.0.0.1:${(plain.address() as AddressInfo).port}/research/eyes/`;
+    try {
+      await viewer.page.close();
+      // This browser has no adapter, so a site that insists on WebGPU meets a failing one.
+      viewer = await Viewer.open(browser, base, (page) =>
+        page.route('**/site.json', async (route) => {
+          const site = await (await route.fetch()).json();
+          await route.fulfill({ json: { ...site, customizations: { 'retinalVessels.backend': { $set: 'webgpu' } } } });
+        }),
+      );
+      await viewer.settle();
+      await viewer.page.reload();
+      await viewer.settle();
+      await viewer.segment();
+      expect(await viewer.panel.textContent()).toMatch(/WebAssembly, 1 thread.*WebGPU failed/);
+      expect(await viewer.labelmapChecksums()).toHaveLength(2);
+      expect(viewer.requests.filter((request) => request.startsWith('GET http') && !request.includes(base))).toEqual(
+        [],
+      );
+    } finally {
+      plain.closeAllConnections();
+      plain.close();
+    }
+  });
+});
