@@ -70,6 +70,10 @@ function coverage({ width, height, data }: Mask, x: number, y: number): number {
   const column = Math.floor(x);
   const row = Math.floor(y);
   const at = row * width + column;
+  if (column >= 0 && row >= 0 && column < width - 1 && row < height - 1) {
+    const corners = data[at] + data[at + 1] + data[at + width] + data[at + width + 1];
+    if (corners % 4 === 0) return corners / 4;
+  }
   const left = column >= 0 && column < width ? column + 1 - x : 0;
   const right = column >= -1 && column < width - 1 ? x - column : 0;
   let total = 0;

@@ -16,8 +16,9 @@ export interface Link {
 }
 
 export const MAX_BRIDGE_COST = 10;
-/** In units, as are the next two. */
+/** In units, as are the next three. */
 const LONGEST_BRIDGE = 32;
+const MOST_BEHIND = 3;
 const SEARCH_STEP = 0.8;
 /** A shorter fragment that touches the other class is a sliver of that vessel. */
 const SLIVER = 2;
@@ -74,11 +75,13 @@ function bridgesFrom(
     budget: MAX_BRIDGE_COST,
     goals: GOALS_PER_TIP,
     costAt(x, y) {
-      const absence = absenceAt(x, y);
-      const isCrossing = absence < Infinity && other?.mask.data[y * width + x];
       const dx = x - tip.x;
       const dy = y - tip.y;
-      const astray = heading ? 1 - (dx * heading.x + dy * heading.y) / norm(dx, dy) : 0.5;
+      const ahead = heading ? dx * heading.x + dy * heading.y : 0;
+      if (ahead < -MOST_BEHIND * unit) return Infinity;
+      const absence = absenceAt(x, y);
+      const isCrossing = absence < Infinity && other?.mask.data[y * width + x];
+      const astray = heading ? 1 - ahead / norm(dx, dy) : 0.5;
       return ((isCrossing ? CROSSING_COST : VESSEL_COST + Math.max(0, absence)) * (1 + ASTRAY_COST * astray)) / unit;
     },
     goalAt(x, y) {

@@ -45,18 +45,24 @@ export function cutIntoPieces(vessels: Mask, evidence: Evidence): Pieces {
   const territory = territoryOf(vessels, graph, junctions, (segment, point) => pieceAt[segment][point]);
 
   const { pixels, owners } = territory;
-  const [sureArtery, sureVein] = [new Int32Array(pieces.length), new Int32Array(pieces.length)];
-  for (let i = 0; i < pixels.length; i++) {
+  const [areas, samples, sureArtery, sureVein] = [0, 1, 2, 3].map(() => new Int32Array(pieces.length));
+  const leans = new Float64Array(pieces.length);
+  for (let i = 0; i < owners.length; i++) areas[owners[i]]++;
+  // A large photograph has more pixels than the network has opinions.
+  for (let i = 0, stride = Math.max(1, Math.round(evidence.unit)); i < pixels.length; i += stride) {
     const y = Math.floor(pixels[i] / vessels.width);
     const lean = evidence.leanAt(pixels[i] - y * vessels.width, y);
-    pieces[owners[i]].area++;
-    pieces[owners[i]].lean += lean;
+    samples[owners[i]]++;
+    leans[owners[i]] += lean;
     if (lean > SURE_LEAN) sureArtery[owners[i]]++;
     if (lean < -SURE_LEAN) sureVein[owners[i]]++;
   }
   pieces.forEach((piece, i) => {
-    piece.lean /= piece.area || 1;
-    piece.isDouble = Math.min(sureArtery[i], sureVein[i]) > DOUBLE_SHARE * piece.area;
+    piece.area = areas[i];
+    piece.lean = leans[i] / (samples[i] || 1);
+    // A stub inside a crossing holds both classes too, but not side by side.
+    const isStub = piece.length < SHORTEST_PIECE;
+    piece.isDouble = !isStub && Math.min(sureArtery[i], sureVein[i]) > DOUBLE_SHARE * samples[i];
   });
   return {
     graph,
