@@ -25,12 +25,21 @@ export function findInputs(paths: string[], excludedFolder?: string): { inputs: 
     const root = isFolder(folder) ? realpathSync(folder) : path.resolve(folder);
     for (const name of isNamed ? [path.basename(given)] : listFiles(root, excludedFolder)) {
       const file = path.join(root, name);
-      const input = { file, label: path.join(folder, name), stem: name.replace(PICTURE_EXTENSION, ''), isNamed };
+      const input = { file, label: path.join(folder, name), stem: stemOf(name), isNamed };
       if (!isNamed && !isPicture(file)) others.push(input);
       else if (!inputs.has(file)) inputs.set(file, input);
     }
   }
   return { inputs: [...inputs.values()], others };
+}
+
+/** File systems allow 255 bytes a name, and ours add a number, a frame and a suffix. */
+const MAX_NAME_BYTES = 210;
+
+function stemOf(name: string): string {
+  const start = name.lastIndexOf('/') + 1;
+  const { read } = new TextEncoder().encodeInto(name.slice(start), new Uint8Array(MAX_NAME_BYTES));
+  return name.replace(PICTURE_EXTENSION, '').slice(0, start + read);
 }
 
 /** Sorted paths below a folder, without hidden ones. A broken link is listed, so that it fails visibly. */

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
 import { Piscina } from 'piscina';
 import { InputError, messageOf } from '../../src/errors';
 import { EXIT } from '../exit-status';
@@ -38,7 +39,7 @@ export async function runCohort<Setup>(cohort: Cohort<Setup>): Promise<number> {
   const isWanted = ({ file, isNamed }: Input): boolean =>
     isNamed || Boolean(cohort.takesOutput?.(file)) || !planner.isOutput(file);
   const inputs = found.inputs.filter(isWanted);
-  reportOthers(found.others.filter(({ file }) => !file.startsWith(folder.root)));
+  reportOthers(found.others.filter(({ file }) => !file.startsWith(folder.root + path.sep)));
 
   const { stems, jobs } = planner.plan(inputs, shard ? shareOf(inputs, shard) : inputs, request);
   const finishShard = shard && startShard(folder, shard, inputs, request);

@@ -11,6 +11,7 @@ export function startProgress(total: number): Progress {
   const bars = new MultiBar(
     {
       format: '{bar} {value}/{total}, {duration_formatted} so far, {eta_formatted} left',
+      formatTime: asClock,
       etaBuffer: 50,
       noTTYOutput: true,
       notTTYSchedule: 30_000,
@@ -34,4 +35,10 @@ export function startProgress(total: number): Progress {
 /** A file's name may hold control characters, which a terminal would obey. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, '?');
+}
+
+/** The bar's own format gives 2m60s, and drops the hundreds of hours. */
+function asClock(seconds: number): string {
+  if (!Number.isFinite(seconds)) return '?';
+  return `${Math.floor(seconds / 3600)}${new Date(seconds * 1000).toISOString().slice(13, 19)}`;
 }

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import sharp from 'sharp';
+import { encodePng } from '../../cli/platform/encode';
 import { openMasks, openPhotograph } from '../../cli/platform/files';
 import { mapClasses, sizeOf, type VesselMasks } from '../../src/classes';
 import { readDataset } from '../../src/dicom/dataset';
@@ -16,10 +18,14 @@ const ofKind = (...kinds: string[]) => manifest.filter(({ kind }) => kinds.inclu
 const pathsOf = (rows: typeof manifest): string[] => rows.map(({ file }) => path.join(DICOM, file));
 const GOOD = ofKind('reference', 'same', 'nearly');
 
-beforeAll(() => {
+beforeAll(async () => {
+  const { image } = await openPhotograph(path.join(DICOM, 'clean.dcm'));
+  await sharp(await encodePng(image))
+    .flop()
+    .toFile(at('mirrored.png'));
   // Equal pixels give equal masks with any network, so only the other files need the real one.
   tffm('segment', ...pathsOf(GOOD), '--out', at('quick'), '--format', 'png,seg', ...QUICK);
-  tffm('segment', ...pathsOf(ofKind('reference', 'nearly', 'refusal')), '--out', at('real'));
+  tffm('segment', ...pathsOf(ofKind('reference', 'nearly', 'refusal')), at('mirrored.png'), '--out', at('real'));
 });
 
 test.each(ofKind('same'))('$file gives the masks of $reference', ({ file, reference }) => {
@@ -27,29 +33,24 @@ test.each(ofKind('same'))('$file gives the masks of $reference', ({ file, refere
   expect(ours.equals(theirs)).toBe(true);
 });
 
-/** Where the reference's pixel (x, y) lies in a variant. */
-const MIRRORED = (x: number, y: number) => [700 - x, y];
-const PLACES: Record<string, (x: number, y: number) => number[]> = {
-  'pair-right': MIRRORED,
-  'two-frames.frame2': MIRRORED,
-  'borders-text': (x, y) => [x + 288, y + 96],
-};
+/** Where the reference's first pixel lies in a variant. */
+const OFFSETS: Record<string, number[]> = { 'borders-text': [288, 96] };
 
 async function alignedWith(reference: VesselMasks, stem: string): Promise<VesselMasks> {
-  const place = PLACES[stem] ?? ((x, y) => [x, y]);
+  const [left, top] = OFFSETS[stem] ?? [0, 0];
   return mapClasses(await openMasks(at('real', `${stem}.png`)), (mask) => {
-    const aligned = emptyMask(sizeOf(reference));
-    aligned.data.forEach((_, pixel) => {
-      const [x, y] = place(pixel % aligned.width, Math.floor(pixel / aligned.width));
-      aligned.data[pixel] = valueAt(mask, x, y);
-    });
-    return aligned;
+    const { width, height, data } = emptyMask(sizeOf(reference));
+    return { width, height, data: data.map((_, i) => valueAt(mask, left + (i % width), top + Math.floor(i / width))) };
   });
 }
 
+// The network is not symmetric, so a mirrored file is compared with the clean pixels mirrored, not the clean masks.
 const NEARLY = [
-  ...ofKind('nearly').map(({ file, reference }) => [stemOf(file), stemOf(reference!)]),
-  ['two-frames.frame2', 'clean'],
+  ...ofKind('nearly').map(({ file, reference, expected }) => [
+    stemOf(file),
+    expected.endsWith('mirrored') ? 'mirrored' : stemOf(reference!),
+  ]),
+  ['two-frames.frame2', 'mirrored'],
 ];
 const isRedFree = ([stem]: string[]): boolean => stem.startsWith('redfree');
 

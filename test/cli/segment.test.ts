@@ -124,6 +124,12 @@ test('a second run redoes what changed, and only that', async () => {
   expect(visibleFiles(out).filter((name) => name.startsWith('kept'))).toEqual(['kept.overlay.png', 'kept.png']);
 });
 
+test('the longest name that a file can have is shortened, not fatal', async () => {
+  await writeSample(100, at('long/in/eye.jpg'), at('long/in', `${'é'.repeat(125)}.jpg`));
+  expect(segment(at('long/in'), at('long/out')).status).toBe(0);
+  expect(visibleFiles(at('long/out'))).toContain(`${'é'.repeat(105)}.png`);
+});
+
 test('an input that has gone bad keeps no old mask', async () => {
   await writeSample(100, at('bad/in/eye.jpg'));
   segment(at('bad/in'), at('bad/out'));
