@@ -48,10 +48,8 @@ export function swapVessel(
         ),
       )
       .filter((pixel) => mask.data[pixel]);
-  const links = new Set(junctions.flatMap((junction) => junction.links));
-  const ownerOf = graph.segments.map((segment, i) =>
-    segment.component === component && !links.has(i) ? Number(chosen.has(i)) : undefined,
-  );
+  const beside = new Set(meetings.flatMap(({ arms }) => arms.map(({ segment }) => segment)));
+  const ownerOf = graph.segments.map((_, i) => (chosen.has(i) ? 1 : beside.has(i) ? -1 : undefined));
   const { pixels, owners } = territoryOf(mask, graph, junctions, (segment) => ownerOf[segment], waysAcross(false));
 
   const cleared = pixels.filter((_, i) => owners[i] === 1);

@@ -12,6 +12,7 @@ export interface Territory {
 /**
  * Shares a mask out among its centrelines. A side branch gets nothing inside its parent, so swapping it leaves no notch.
  * @param ownerAt The owner of a segment's point, or undefined to leave that point out.
+ * A negative owner only holds the others off, and its own share is left unfinished.
  * @param reserved Pixels that no centreline may take or pass.
  */
 export function territoryOf(
@@ -27,10 +28,12 @@ export function territoryOf(
   const open = data.slice();
   for (const pixel of reserved) open[pixel] = 0;
   let count = 0;
+  let wanted = 0;
   const claim = (pixel: number, owner: number): void => {
     open[pixel] = 0;
     pixels[count] = pixel;
     owners[count++] = owner;
+    if (owner >= 0) wanted = count;
   };
 
   const [head, tail] = [new Int32Array(segments.length), new Int32Array(segments.length)];
@@ -48,7 +51,7 @@ export function territoryOf(
   });
 
   const lastRow = (height - 1) * width;
-  for (let next = 0; next < count; next++) {
+  for (let next = 0; next < wanted; next++) {
     const pixel = pixels[next];
     const owner = owners[next];
     const column = pixel % width;

@@ -1,20 +1,38 @@
 import type { Spans } from '../image/hull';
 import { distance, type Point, type Size } from '../image/image';
-import { isInField } from '../segmentation/field-of-view';
 
 /** The pixels of an unbroken line whose width runs evenly from one value to another. */
 export function strokePixels(line: Point[], [first, last]: [number, number], area: Size & Partial<Spans>): Uint32Array {
-  const { width, height, left, right } = area;
-  const field = left && right && { left, right };
-  const pixels = new Set<number>();
-  const add = (x: number, y: number): void => {
-    if (x >= 0 && y >= 0 && x < width && y < height && (!field || isInField(field, x, y))) pixels.add(y * width + x);
+  const reach = Math.max(first, last) / 2 + 1;
+  const range = (values: number[], size: number): number[] => [
+    Math.max(0, Math.floor(Math.min(...values) - reach)),
+    Math.min(size, Math.ceil(Math.max(...values) + reach)),
+  ];
+  const [left, right] = range(
+    line.map(({ x }) => x),
+    area.width,
+  );
+  const [top, bottom] = range(
+    line.map(({ y }) => y),
+    area.height,
+  );
+  if (right <= left || bottom <= top) return new Uint32Array();
+  const isDrawn = new Uint8Array((right - left) * (bottom - top));
+  const pixels: number[] = [];
+  const drawRow = (y: number, from: number, to: number): void => {
+    if (y < top || y >= bottom) return;
+    const end = Math.min(to + 1, right, area.right?.[y] ?? right);
+    for (let x = Math.max(from, left, area.left?.[y] ?? left); x < end; x++) {
+      const at = (y - top) * (right - left) + x - left;
+      if (!isDrawn[at]) pixels.push(y * area.width + x);
+      isDrawn[at] = 1;
+    }
   };
   const stamp = (x: number, y: number, radius: number): void => {
-    add(Math.round(x), Math.round(y));
+    drawRow(Math.round(y), Math.round(x), Math.round(x));
     for (let row = Math.ceil(y - radius); row <= y + radius; row++) {
       const half = Math.sqrt(Math.max(0, radius ** 2 - (row - y) ** 2));
-      for (let column = Math.ceil(x - half); column <= x + half; column++) add(column, row);
+      drawRow(row, Math.ceil(x - half), Math.floor(x + half));
     }
   };
   let sinceStamp = Infinity;
@@ -30,5 +48,5 @@ export function strokePixels(line: Point[], [first, last]: [number, number], are
       stamp(from.x + (to.x - from.x) * along, from.y + (to.y - from.y) * along, radius);
     }
   });
-  return Uint32Array.from(pixels);
+  return new Uint32Array(pixels);
 }

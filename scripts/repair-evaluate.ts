@@ -1,0 +1,36 @@
+// Rebuilds the tables in docs/repair.md from a folder with images/SET and labels/SET.
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { program } from 'commander';
+import { PACKAGE_ROOT } from '../cli/platform/package-root';
+import { sharpReader } from '../cli/platform/raster';
+import { createSegmenter } from '../cli/segmenter';
+import { masksFromLabels } from '../src/evaluation/labels';
+import { fillPage } from './generated-docs';
+import { seeOnce } from './repair/predictions';
+import { scoreRepair } from './repair/score';
+import { accuracyTable, trustTable, worstTable, type ScoredSet } from './repair/tables';
+
+async function evaluate(folder: string, { cache, threads }: { cache: string; threads?: number }): Promise<void> {
+  const segmenter = await createSegmenter({ threads });
+  const sets: ScoredSet[] = [];
+  for (const name of readdirSync(path.join(folder, 'labels'))) {
+    const pictures: ScoredSet['pictures'] = [];
+    for (const file of readdirSync(path.join(folder, 'images', name))) {
+      const seen = await seeOnce(path.join(folder, 'images', name, file), segmenter, cache);
+      const labels = readFileSync(path.join(folder, 'labels', name, `${path.parse(file).name}.png`));
+      pictures.push({ file, ...scoreRepair(seen, masksFromLabels(await sharpReader.decode(labels))) });
+    }
+    sets.push({ name, pictures });
+  }
+  const tables = { accuracy: accuracyTable(sets), trust: trustTable(sets) };
+  console.log([...Object.values(tables), worstTable(sets)].join('\n\n'));
+  fillPage('repair.md', tables);
+}
+
+void program
+  .argument('<FOLDER>', 'holds images/SET and labels/SET, with labels as PNG')
+  .option('--cache <DIR>', "where the network's output is kept", path.join(PACKAGE_ROOT, '.cache/repair'))
+  .option('--threads <N>', 'for the network', Number)
+  .action(evaluate)
+  .parseAsync();
