@@ -48,12 +48,14 @@ function labelOf(item: Dataset): string {
 
 function valueOf(item: Dataset): StoredValue[] {
   const [name, measured] = [item.item('ConceptNameCodeSequence'), item.item('MeasuredValueSequence')];
-  const id = name?.text('CodeValue') ?? name?.text('LongCodeValue');
+  const child = (relationship: string): string | undefined =>
+    item
+      .items('ContentSequence')
+      .find((one) => one.text('RelationshipType') === relationship)
+      ?.text('TextValue');
+  const id = child('HAS OBS CONTEXT');
   const ucum = measured?.item('MeasurementUnitsCodeSequence')?.text('CodeValue');
   const unit = (Object.keys(UNIT_CODES) as Unit[]).find((known) => UNIT_CODES[known].CodeValue === ucum);
   if (!id || !unit || name?.text('CodingSchemeDesignator') !== PRIVATE_SCHEME) return [];
-  const comment = item.items('ContentSequence').find((child) => child.text('RelationshipType') === 'HAS PROPERTIES');
-  return [
-    { id, label: labelOf(item), value: measured?.number('NumericValue'), unit, flag: comment?.text('TextValue') },
-  ];
+  return [{ id, label: labelOf(item), value: measured?.number('NumericValue'), unit, flag: child('HAS PROPERTIES') }];
 }

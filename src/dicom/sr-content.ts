@@ -1,3 +1,4 @@
+import { NIL, v5 } from 'uuid';
 import type { Point } from '../image/image';
 import type { Unit } from '../measure/measurement';
 import { code, type Code } from './codes';
@@ -7,6 +8,7 @@ export type Item = Record<string, unknown>;
 
 export const PRIVATE_SCHEME = '99TFFM';
 export const READER_CHOICES = 'reader_choices';
+export const TRACKING_IDENTIFIER = code('DCM', '112039', 'Tracking Identifier');
 export const MEASUREMENT_GROUP = code('DCM', '125007', 'Measurement Group');
 
 export const UNIT_CODES: Record<Unit, Code> = {
@@ -25,26 +27,29 @@ export const UNIT_CODES: Record<Unit, Code> = {
   ratio: code('UCUM', '{ratio}', 'ratio'),
 };
 
-/** No standard scheme has codes for retinal vessel measures. A code of over 16 characters has its own attribute. */
-export function privateCode(value: string, meaning: string): object {
-  const { CodeValue, ...rest } = code(PRIVATE_SCHEME, value, meaning.slice(0, 64));
-  return value.length > 16 ? { LongCodeValue: value, ...rest } : { CodeValue, ...rest };
+/**
+ * No standard scheme has codes for retinal vessel measures. An id of over 16 characters is cut and given a digest,
+ * because highdicom cannot find the segment of a group that holds a Long Code Value.
+ */
+export function privateCode(id: string, meaning: string): Code {
+  const value = id.length > 16 ? `${id.slice(0, 9)}_${v5(id, NIL).slice(0, 6)}` : id;
+  return code(PRIVATE_SCHEME, value, meaning.slice(0, 64));
 }
 
-function item(RelationshipType: string, ValueType: string, name: object, value: Item, children: Item[] = []): Item {
+function item(RelationshipType: string, ValueType: string, name: Code, value: Item, children: Item[] = []): Item {
   return {
     ...{ RelationshipType, ValueType, ConceptNameCodeSequence: name, ...value },
     ...(children.length > 0 && { ContentSequence: children }),
   };
 }
 
-export function container(name: object, children: Item[], template?: string): Item {
+export function container(name: Code, children: Item[], template?: string): Item {
   const ContentTemplateSequence = { MappingResource: 'DCMR', TemplateIdentifier: template };
   const value = { ContinuityOfContent: 'SEPARATE', ...(template && { ContentTemplateSequence }) };
   return item('CONTAINS', 'CONTAINER', name, value, children);
 }
 
-export function text(relationship: string, name: object, TextValue: string): Item {
+export function text(relationship: string, name: Code, TextValue: string): Item {
   return item(relationship, 'TEXT', name, { TextValue });
 }
 
@@ -56,7 +61,7 @@ export function uid(relationship: string, name: Code, UID: string): Item {
   return item(relationship, 'UIDREF', name, { UID });
 }
 
-export function numeric(name: object, NumericValue: number, unit: Unit, children?: Item[]): Item {
+export function numeric(name: Code, NumericValue: number, unit: Unit, children?: Item[]): Item {
   const MeasuredValueSequence = { NumericValue, MeasurementUnitsCodeSequence: UNIT_CODES[unit] };
   return item('CONTAINS', 'NUM', name, { MeasuredValueSequence }, children);
 }

@@ -22,6 +22,7 @@ import {
   privateCode,
   READER_CHOICES,
   text,
+  TRACKING_IDENTIFIER,
   uid,
   type Item,
 } from './sr-content';
@@ -38,7 +39,7 @@ export type SegReference = Omit<DicomFile, 'bytes'>;
 /**
  * A Comprehensive SR after TID 1500: a group for each segment of the SEG, one for the whole retina,
  * and one for each landmark and for each vessel behind CRAE and CRVE, with their coordinates.
- * Each value's concept code is its CSV column.
+ * Each value's tracking identifier is its CSV column.
  */
 export function writeSr(
   result: Measurements,
@@ -114,7 +115,7 @@ function groupsOf(
     container(
       MEASUREMENT_GROUP,
       [
-        text(CONTEXT, code('DCM', '112039', 'Tracking Identifier'), name),
+        text(CONTEXT, TRACKING_IDENTIFIER, name),
         uid(CONTEXT, code('DCM', '112040', 'Tracking Unique Identifier'), newUid()),
         coded('CONTAINS', code('DCM', '121071', 'Finding'), finding),
         coded(
@@ -210,6 +211,11 @@ function itemsOf(measurement: Measurement, modifiers: Item[]): Item[] {
   return [physical, measurement].flatMap((quantity) =>
     quantity?.value === undefined
       ? []
-      : [numeric(privateCode(quantity.id, title), rounded(quantity.value), quantity.unit, children)],
+      : [
+          numeric(privateCode(quantity.id, title), rounded(quantity.value), quantity.unit, [
+            text(CONTEXT, TRACKING_IDENTIFIER, quantity.id),
+            ...children,
+          ]),
+        ],
   );
 }

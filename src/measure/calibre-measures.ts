@@ -1,6 +1,13 @@
 import { hubbard, knudtson, type ArteryOrVein } from './equivalents';
 import { formatWidth } from './format';
-import { measurementOf, type Definition, type Evidence, type Measurement, type Outcome } from './measurement';
+import {
+  joinFlags,
+  measurementOf,
+  type Definition,
+  type Evidence,
+  type Measurement,
+  type Outcome,
+} from './measurement';
 import { HALVES, type Region } from './regions';
 import { drawnLine } from './scale';
 import type { Scene } from './scene';
@@ -116,9 +123,4 @@ function ratioOf(artery: Measurement, vein: Measurement): Outcome {
     flag: joinFlags(artery.flag, vein.flag),
     evidence: { ...artery.evidence, lines: [...artery.evidence.lines, ...vein.evidence.lines] },
   };
-}
-
-/** Each sentence once. */
-export function joinFlags(...flags: (string | undefined)[]): string | undefined {
-  return [...new Set(flags.flatMap((flag) => flag?.split(/(?<=\.) /) ?? []))].join(' ') || undefined;
 }

@@ -49,8 +49,15 @@ export function widthOf(stations: Station[]): number | undefined {
   for (const { width } of stations) if (width > 0) widths.push(width);
   if (widths.length < 3) return undefined;
   const middle = median(widths);
-  const near = widths.filter((width) => Math.abs(width - middle) <= Math.max(1.25, 0.15 * middle));
-  return near.length > 0 ? near.reduce((a, b) => a + b) / near.length : middle;
+  const tolerance = Math.max(1.25, 0.15 * middle);
+  let total = 0;
+  let count = 0;
+  for (const width of widths) {
+    if (Math.abs(width - middle) > tolerance) continue;
+    total += width;
+    count++;
+  }
+  return count > 0 ? total / count : middle;
 }
 
 function traceStations(
@@ -64,7 +71,7 @@ function traceStations(
   const step = Math.max(1, rough / STEPS_PER_WIDTH);
   const isFree = ends.map((node) => node.segments.length === 1);
   // Thinning hooks a free end towards a corner, so that stretch is dropped and grown back below.
-  const [head, tail] = ends.map((node, i) => (isFree[i] ? 0.75 * rough : JUNCTION_REACH * node.radius + 1));
+  const [head, tail] = ends.map((node, i) => (isFree[i] ? 1.3 * rough : JUNCTION_REACH * node.radius + 1));
   const unmeasured = (point: Point): Station => ({
     x: point.x * stretch,
     y: point.y / stretch,

@@ -34,7 +34,8 @@ export function freeEnd(last: CurvePoint, sense: number, radius: number, mask: M
     }
   }
   const [asRound, asSquare] = [round, square].map(bestCut);
-  const { reach } = asSquare.misfit < asRound.misfit ? asSquare : asRound;
+  // Vessels are round-ended, so a square end must fit clearly better.
+  const { reach } = asSquare.misfit + 0.5 < 0.6 * asRound.misfit ? asSquare : asRound;
   const end = placeAt(Math.max(0, reach));
   return { x: end.x, y: end.y, dx, dy, curvature };
 }

@@ -1,8 +1,8 @@
 import { classEntries } from '../classes';
 import type { Quality } from '../quality/quality';
-import { joinFlags, measureCalibres } from './calibre-measures';
+import { measureCalibres } from './calibre-measures';
 import { inferSide, type EyeSide, type Landmarks } from './landmarks';
-import type { MeasuredVessel, Measurement } from './measurement';
+import { joinFlags, type MeasuredVessel, type Measurement } from './measurement';
 import { partOf } from './part';
 import { measureLandmarks, measurePatterns } from './pattern-measures';
 import { measureAxes, measureDensities } from './regional-measures';

@@ -113,3 +113,8 @@ export function measurementOf(definition: Definition, outcome: Outcome, micronsP
     evidence: { lines: [], points: [], outlines: [], ...evidence },
   };
 }
+
+/** Each sentence once. */
+export function joinFlags(...flags: (string | undefined)[]): string | undefined {
+  return [...new Set(flags.flatMap((flag) => flag?.split(/(?<=\.) /) ?? []))].join(' ') || undefined;
+}

@@ -5,7 +5,7 @@ import type { Bifurcation } from './bifurcations';
 import { formatQuantity } from './format';
 import { stretchesOf } from './geometry';
 import { NO_DISC } from './landmarks';
-import { measurementOf, type Definition, type Measurement, type Outcome } from './measurement';
+import { joinFlags, measurementOf, type Definition, type Measurement, type Outcome } from './measurement';
 import { partOf, type Part } from './part';
 import { HALVES, isEtdrsSubfield, REGIONS, type Region } from './regions';
 import { drawnLine, fromSquare } from './scale';
@@ -31,11 +31,26 @@ const ZONES = ['whole', 'zone_b', 'zone_c'] as const;
 const SECTORS = REGIONS.filter((region) => !isEtdrsSubfield(region));
 const TOO_SHORT = 'No vessel there is long enough to measure.';
 
+/** Beyond this arc over chord, a stretch is nearly always two vessels that the mask joins at their tips. */
+const DOUBLES_BACK = 2;
+const FLAG_LEFT_OUT = 0.05;
+
+const bendsIn = (parts: Part[]): Bends[] => parts.map(({ bends }) => bends).filter((bends) => bends !== undefined);
+
 function fromBends(combine: (bends: Bends[]) => number): Kind['take'] {
   return ({ parts }) => {
-    const bends = parts.flatMap((part) => part.bends ?? []);
-    const lines = parts.filter((part) => part.bends).map(({ line }) => line);
-    return bends.length > 0 ? { value: combine(bends), evidence: { lines } } : TOO_SHORT;
+    const all = bendsIn(parts);
+    const kept = parts.filter(({ bends }) => bends && bends.arcOverChord <= DOUBLES_BACK);
+    const bends = bendsIn(kept);
+    if (all.length === 0) return TOO_SHORT;
+    const leftOut = 1 - total(bends, 'length') / total(all, 'length');
+    const note = `${Math.round(100 * leftOut)}% of the length doubles back on itself and is left out.`;
+    if (bends.length === 0) return note;
+    return {
+      value: combine(bends),
+      flag: leftOut > FLAG_LEFT_OUT ? note : undefined,
+      evidence: { lines: kept.map(({ line }) => line) },
+    };
   };
 }
 
@@ -228,7 +243,11 @@ export function ofClass(definition: Definition, vesselClass: VesselClass): Defin
 
 function inPlace(outcome: Outcome, place: Place | string): Outcome {
   if (typeof outcome === 'string' || typeof place === 'string') return outcome;
-  return { ...outcome, flag: place.flag, evidence: { ...outcome.evidence, outlines: place.outlines } };
+  return {
+    ...outcome,
+    flag: joinFlags(outcome.flag, place.flag),
+    evidence: { ...outcome.evidence, outlines: place.outlines },
+  };
 }
 
 /** Most segments lie wholly inside or outside a region, so each is measured once and shared. */

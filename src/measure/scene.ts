@@ -77,7 +77,9 @@ export function sceneOf(input: SceneInput): Scene {
 
   const others: Partial<Record<VesselClass, VesselClass>> = { artery: 'vein', vein: 'artery' };
   const graphs = mapClasses(masks, (mask, name) => input.graphs?.[name] ?? buildVesselGraph(mask));
-  const traced = mapClasses(masks, (mask, name) => {
+  // Beside arteries and veins, vessels of unknown class count only towards all vessels together.
+  const { vessel: unknown, ...classed } = masks;
+  const traced = mapClasses((classed.artery ?? classed.vein) ? classed : { vessel: unknown }, (mask, name) => {
     const [graph, other] = [graphs[name] as VesselGraph, others[name]];
     const known = rememberCourses(graph, [other && graphs[other], stretch], () =>
       traceCourses(graph, mask, other && masks[other], stretch),
@@ -91,7 +93,7 @@ export function sceneOf(input: SceneInput): Scene {
     bifurcations: findBifurcations(tree.graph, tree.courses, stretch, landmarks.disc),
   }));
 
-  const ownRuns = mapClasses(trees, ({ graph }): Runs => graph.components);
+  const ownRuns = mapClasses(graphs, ({ components }): Runs => components);
   const vessel = classEntries(ownRuns)
     .map(([, runs]) => runs)
     .reduce((a, b) => rememberUnion(a, [b], () => unionOfRuns(a, b)));

@@ -36,27 +36,28 @@ export function areaOfSector({ inner, outer, sides }: Sector): number {
 
 /** The number of a sector's pixels in the field of view; given runs, of those among them that are set. */
 export function countPixels(sector: Sector, field: Spans, stretch: number, runs?: Runs): number {
-  const { centre, inner, outer, sides } = sector;
-  const within = (row: number, radius: number): number => {
+  const { inner, outer } = sector;
+  return countWithin(outer, sector, field, stretch, runs) - countWithin(inner, sector, field, stretch, runs);
+}
+
+/** Without its hole a sector is convex, so it holds one stretch of each row. */
+function countWithin(radius: number, { centre, sides }: Sector, field: Spans, stretch: number, runs?: Runs): number {
+  let count = 0;
+  const end = Math.min(field.left.length, Math.ceil((centre.y + radius) * stretch));
+  for (let row = Math.max(0, Math.floor((centre.y - radius) * stretch)); row < end; row++) {
     const y = row / stretch - centre.y;
-    if (Math.abs(y) >= radius) return 0;
-    let high = Math.sqrt(radius * radius - y * y);
+    let high = Math.sqrt(Math.max(0, radius * radius - y * y));
     let low = -high;
     for (let i = 0; i < sides.length; i++) {
       const side = sides[i];
       if (side.x > 1e-9) low = Math.max(low, (-y * side.y) / side.x);
       else if (side.x < -1e-9) high = Math.min(high, (-y * side.y) / side.x);
-      else if ((y || 1) * side.y < 0) return 0;
+      else if ((y || 1) * side.y < 0) high = -Infinity;
     }
     const from = Math.max(field.left[row], Math.ceil((centre.x + low) / stretch));
     const to = Math.min(field.right[row], Math.ceil((centre.x + high) / stretch));
-    if (to <= from) return 0;
-    return runs ? countInRow(runs, row, from + row * runs.width, to + row * runs.width) : to - from;
-  };
-  let count = 0;
-  const end = Math.min(field.left.length, (centre.y + outer) * stretch);
-  for (let row = Math.max(0, Math.floor((centre.y - outer) * stretch)); row < end; row++) {
-    count += within(row, outer) - (inner > 0 ? within(row, inner) : 0);
+    if (to <= from) continue;
+    count += runs ? countInRow(runs, row, (from + row * runs.width) | 0, (to + row * runs.width) | 0) : to - from;
   }
   return count;
 }

@@ -11,7 +11,7 @@ export interface Sparsity {
   emptiest: Point;
 }
 
-const PROBES_ACROSS = 200;
+const PROBES_ACROSS = 128;
 
 /** How far the retina lies from its nearest vessel, on a lattice of probes that pass their nearest pixels on. */
 export function sparsityOf(

@@ -17,8 +17,8 @@ export interface Bends {
 
 /** Shorter stretches show the pixel grid more than the vessel. */
 const MIN_STATIONS = 14;
-/** A stretch that nearly closes on itself is a ring in the mask, and would swamp every mean. */
-const MAX_ARC_OVER_CHORD = 4;
+/** A stretch that nearly closes on itself has no chord to speak of. */
+const MAX_ARC_OVER_CHORD = 10;
 /** In radians. A lesser bend is noise, and makes no inflection. */
 const MIN_BEND = 0.2;
 

@@ -1,6 +1,6 @@
 import { distance, type Point } from '../image/image';
 import { measuredLength, widthOf, type Course, type Station } from './course';
-import { direction, stretchesOf } from './geometry';
+import { direction, stretchesOf, turn } from './geometry';
 import { isInSector, type Sector } from './sector';
 
 /** A vessel as it enters a zone, up to where it divides. */
@@ -27,9 +27,14 @@ interface Piece {
 const MIN_TRUNK = 0.15;
 const AMPLE_TRUNK = 0.6;
 const MIN_SPAN = 0.35;
-const MAX_GAP = 0.5;
+const TOUCHING = 0.15;
+const MAX_GAP = 0.8;
 /** What first shows beyond the middle of zone B is a branch that has lost its trunk. */
 const LATEST_START = 2.5;
+/** In degrees, into a gap and out of it together. */
+const MAX_BEND = 70;
+/** What goes on at less than this share of the width is another vessel. */
+const SAME_VESSEL = 0.7;
 /** A branch under this share of its sibling's width leaves the trunk as it was. */
 const TWIG = 0.45;
 
@@ -43,8 +48,7 @@ export function findTrunks(courses: Course[], zone: Sector, discRadius: number):
   const roots = pieces.filter((piece, i) => {
     const earlier = pieces.slice(0, i);
     const parent =
-      earlier.find(({ last }) => last !== undefined && last === piece.first) ??
-      earlier.find((other) => leadsAcrossGap(other, piece, discRadius));
+      earlier.find(({ last }) => last !== undefined && last === piece.first) ?? acrossGap(earlier, piece, discRadius);
     parent?.next.push(piece);
     return !parent && piece.start < LATEST_START;
   });
@@ -63,15 +67,28 @@ function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector,
   });
 }
 
-function leadsAcrossGap(before: Piece, after: Piece, discRadius: number): boolean {
-  if (before.last === undefined || after.first === undefined || before.next.length > 1) return false;
-  const { stations } = before;
-  const tip = stations[stations.length - 1];
-  const gap = distance(tip, after.stations[0]);
-  if (gap > MAX_GAP * discRadius || after.end < before.end) return false;
-  const ahead = direction(stations[Math.max(0, stations.length - 10)], tip);
-  const towards = direction(tip, after.stations[0]);
-  return ahead.x * towards.x + ahead.y * towards.y > 0.8;
+/** The nearest piece that ends short of this one and lines up with it, as on both sides of a crossing. */
+function acrossGap(earlier: Piece[], after: Piece, discRadius: number): Piece | undefined {
+  if (after.first === undefined) return undefined;
+  const [head] = after.stations;
+  const onward = headingOf(after.stations, discRadius);
+  const gapTo = ({ stations }: Piece): number => distance(stations[stations.length - 1], head);
+  return earlier
+    .filter((before) => {
+      if (before.last === undefined || before.end > after.end || gapTo(before) > MAX_GAP * discRadius) return false;
+      const backward = headingOf(before.stations.toReversed(), discRadius);
+      // Ends that are cut off at a slant lie side by side, and the way between them means nothing.
+      const isTouching = gapTo(before) < TOUCHING * discRadius;
+      const gap = isTouching ? onward : direction(before.stations[before.stations.length - 1], head);
+      const bend = 180 - Math.abs(turn(backward, gap)) + Math.abs(turn(gap, onward));
+      return bend < MAX_BEND && (before.width ?? Infinity) > SAME_VESSEL * (after.width ?? 0);
+    })
+    .sort((a, b) => gapTo(a) - gapTo(b))[0];
+}
+
+function headingOf(stations: Station[], discRadius: number): Point {
+  const ahead = stations.find((at) => distance(at, stations[0]) > 0.3 * discRadius);
+  return direction(stations[0], ahead ?? stations[stations.length - 1]);
 }
 
 function trunksFrom(root: Piece, discRadius: number): Trunk[] {
@@ -80,7 +97,7 @@ function trunksFrom(root: Piece, discRadius: number): Trunk[] {
   const stations = [...root.stations];
   while (measuredLength(stations) < AMPLE_TRUNK * discRadius) {
     const main = continuationOf(chain[chain.length - 1]);
-    if (!main) break;
+    if (!main || calibreOf(main) < SAME_VESSEL * (widthOf(stations) ?? 0)) break;
     chain.push(main);
     stations.push(...main.stations);
   }

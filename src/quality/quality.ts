@@ -144,11 +144,13 @@ export function requireRetina({ isRetina }: Quality): void {
  * A poor retina differs from other subjects in being smooth, and in having trees or landmarks all the same.
  */
 function showsRetina(evidence: QualityEvidence, { landmarks }: QualityInput, isMiscoloured: boolean): boolean {
-  const { vesselLength, confidence, clutter, red, green, blue } = evidence;
+  const { vesselLength, confidence, clutter, fieldShare, red, green, blue } = evidence;
+  const hasLandmark = (landmarks.disc ?? landmarks.fovea) !== undefined;
   if (vesselLength >= 9 && confidence >= 0.32) return true;
+  // Read as YBR, a retina turns bright green and loses its vessels, but keeps its aperture.
+  if (isMiscoloured && green > 150 && fieldShare < 1.1) return hasLandmark || vesselLength > 0;
   if (clutter > MAX_CLUTTER) return false;
   if (vesselLength >= MIN_VESSEL_LENGTH && confidence >= MIN_CONFIDENCE) return true;
   const isColoured = Math.min(red, green, blue) < 0.85 * Math.max(red, green, blue);
-  const hasLandmark = (landmarks.disc ?? landmarks.fovea) !== undefined;
-  return isColoured && (hasLandmark ? vesselLength > 0 : isMiscoloured && vesselLength > 1);
+  return isColoured && hasLandmark && vesselLength > 0;
 }
