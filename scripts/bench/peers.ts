@@ -14,10 +14,10 @@ export function filesIn(folder: string): string[] {
 }
 
 /** Each row's time over the first row's. */
-function comparison(rows: [string, Cost][]): string {
+function comparison(photographs: string, rows: [string, Cost][]): string {
   const [[, ours]] = rows;
   return markdownTable(
-    ['Per photograph', ...COST_HEADINGS, 'Times ours: wall (CPU)'],
+    [`Per photograph, of ${filesIn(photographs).length}`, ...COST_HEADINGS, 'Times ours: wall (CPU)'],
     rows.map(([title, cost]) => [
       title,
       ...costCells(cost),
@@ -29,7 +29,7 @@ function comparison(rows: [string, Cost][]): string {
 export function lwnetTable(photographs: string, clone: string, python: string): string {
   const files = filesIn(photographs);
   const eachFile = (run: (file: string) => Cost): Cost => perPhotograph(files.map(run), files.length);
-  return comparison([
+  return comparison(photographs, [
     ['`tffm segment`, the folder', perPhotograph([timeSegment(photographs)], files.length)],
     ['`tffm segment`, one call a photograph', eachFile((file) => timeSegment(file))],
     ...Object.entries(LWNET_MODELS).map<[string, Cost]>(([size, model]) => {
@@ -44,7 +44,7 @@ export function lwnetTable(photographs: string, clone: string, python: string): 
 
 export function plainPythonTable(photographs: string, modelFolder: string, python: string): string {
   const each = (cost: Cost): Cost => perPhotograph([cost], filesIn(photographs).length);
-  return comparison([
+  return comparison(photographs, [
     ['`tffm segment`', each(timeSegment(photographs))],
     ['`tffm segment --no-repair`', each(timeSegment(photographs, '--no-repair'))],
     [
