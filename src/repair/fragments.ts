@@ -19,6 +19,8 @@ export interface Fragment {
   isLargest: boolean;
   /** Of its centrelines, in units. */
   length: number;
+  /** The same, with stretches that barely pass the threshold counting for less. */
+  sureLength: number;
   reachesDisc: boolean;
   reachesRim: boolean;
   tips: Tip[];
@@ -35,6 +37,8 @@ export interface Layer {
   fragmentAt(pixel: number): Fragment | undefined;
 }
 
+const SURE_ABSENCE = -0.12;
+
 export function findLayers(masks: VesselMasks, evidence: Evidence, disc?: Disc): Layer[] {
   return classEntries(masks).map(([name, mask]) => layerOf(name, mask, evidence, disc));
 }
@@ -45,13 +49,14 @@ export function pixelsOf({ runs }: Fragment): Uint32Array {
   return new Uint32Array(pixels);
 }
 
-function layerOf(name: VesselClass, mask: Mask, { unit, field }: Evidence, disc?: Disc): Layer {
+function layerOf(name: VesselClass, mask: Mask, { unit, field, absenceAt }: Evidence, disc?: Disc): Layer {
   const graph = buildVesselGraph(mask);
   const { areas, componentOfRun, from, to } = graph.components;
   const fragments = areas.map<Fragment>((_, component) => ({
     name,
     isLargest: component === 0,
     length: 0,
+    sureLength: 0,
     reachesDisc: false,
     reachesRim: false,
     tips: [],
@@ -62,7 +67,11 @@ function layerOf(name: VesselClass, mask: Mask, { unit, field }: Evidence, disc?
 
   for (const segment of graph.segments.toSorted((a, b) => b.length - a.length)) {
     const fragment = fragments[segment.component];
-    fragment.length += segment.length / unit;
+    const { x, y, length } = segment;
+    let sureness = 0;
+    for (let i = 0; i < x.length; i++) sureness += Math.max(0, Math.min(1, absenceAt(x[i], y[i]) / SURE_ABSENCE));
+    fragment.length += length / unit;
+    fragment.sureLength += (sureness / x.length) * (length / unit);
     if (fragment.line.length === 0) fragment.line = pointsOf(segment);
   }
 
@@ -72,14 +81,19 @@ function layerOf(name: VesselClass, mask: Mask, { unit, field }: Evidence, disc?
     fragment.reachesDisc ||= isAtDisc(node, disc);
     if (fragment.line.length === 0) fragment.line = [{ x, y }];
     if (segments.length > 1) return;
-    fragment.reachesRim ||= isAtRim(node, field);
-    if (fragment.length * unit > 2 * radius + unit) {
+    if (isAtRim(node, field)) {
+      // A vessel that leaves the field of view has no gap there.
+      fragment.reachesRim = true;
+    } else if (fragment.length * unit > 2 * radius + unit) {
       const { direction, width } = armOf(graph, segments[0], graph.segments[segments[0]].from === index);
       fragment.tips.push({ x, y, heading: { x: -direction.x, y: -direction.y }, width });
     } else if (fragment.tips.length === 0) {
       fragment.tips.push({ x, y, width: 2 * radius });
     }
   });
+
+  // What has no end inside the field runs along its rim, and is the rim's own shadow.
+  for (const fragment of fragments) fragment.reachesRim &&= fragment.tips.length > 0;
 
   const fragmentAt = (pixel: number): Fragment | undefined => {
     if (!mask.data[pixel]) return undefined;

@@ -12,12 +12,13 @@ export interface Graft {
   parent?: { graft: Graft; link: Link; cost: number };
   /** These cover the fragment and all that hangs on it. */
   length: number;
+  sureLength: number;
   reachesDisc: boolean;
   reachesRim: boolean;
 }
 
 /** A short fragment may take its parent's class, at this cost for each unit. Longer ones are settled already. */
-const [LONGEST_SWAP, SWAP_COST] = [14, 3];
+const [LONGEST_SWAP, SWAP_COST] = [6, 7];
 /** A fragment whose bridge is refused gets this many tries in all. */
 const ROUNDS = 3;
 
@@ -43,8 +44,16 @@ function grow(fragments: Fragment[], links: Link[]): Graft[] {
   );
   const plant = (fragment: Fragment, parent?: Graft['parent']): void => {
     if (grown.has(fragment)) return;
-    const { length, reachesDisc, reachesRim } = fragment;
-    const graft = { fragment, name: parent?.graft.name ?? fragment.name, parent, length, reachesDisc, reachesRim };
+    const { length, sureLength, reachesDisc, reachesRim } = fragment;
+    const graft = {
+      fragment,
+      name: parent?.graft.name ?? fragment.name,
+      parent,
+      length,
+      sureLength,
+      reachesDisc,
+      reachesRim,
+    };
     grown.set(fragment, graft);
     for (const link of linksOf.get(fragment) ?? []) {
       const child = link.from === fragment ? link.to : link.from;
@@ -62,18 +71,19 @@ function grow(fragments: Fragment[], links: Link[]): Graft[] {
   return [...grown.values()];
 }
 
-/** Cuts each bridge that costs more than the length of vessel that hangs on it, and returns those. */
+/** Cuts each bridge that costs more than the length of sure vessel that hangs on it, and returns those. */
 function prune(grafts: Graft[]): Set<Link> {
   const refused = new Set<Link>();
   for (const graft of grafts.toReversed()) {
     if (!graft.parent) continue;
     const { graft: parent, link } = graft.parent;
-    if (link.cost > graft.length) {
+    if (link.cost > graft.sureLength) {
       refused.add(link);
       graft.parent = undefined;
       continue;
     }
     parent.length += graft.length;
+    parent.sureLength += graft.sureLength;
     parent.reachesDisc ||= graft.reachesDisc;
     parent.reachesRim ||= graft.reachesRim;
   }

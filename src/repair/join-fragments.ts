@@ -9,7 +9,7 @@ import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from '
 import { strokePixels } from './stroke';
 
 /** In units: the shortest vessel that may stand alone, and the shortest that starts at the disc or the rim. */
-const [SHORTEST_ALONE, SHORTEST_WITH_SOURCE] = [20, 10];
+const [SHORTEST_ALONE, SHORTEST_WITH_SOURCE] = [14, 8];
 /** In units. However large the tree behind a bridge, only the place itself is in doubt. */
 const MOST_AT_STAKE = 40;
 

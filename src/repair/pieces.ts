@@ -26,7 +26,7 @@ export interface Pieces {
   graph: VesselGraph;
   /** Those of a segment follow each other. */
   pieces: Piece[];
-  /** Each with the piece at each of its arms. */
+  /** Each with the piece at each arm's anchor. */
   junctions: (Junction & { pieces: number[] })[];
   territory: Territory;
 }
@@ -70,7 +70,9 @@ export function cutIntoPieces(vessels: Mask, evidence: Evidence): Pieces {
     territory,
     junctions: junctions.map((junction) => ({
       ...junction,
-      pieces: junction.arms.map(({ segment, isStart }) => pieceAt[segment].at(isStart ? 0 : -1) ?? 0),
+      pieces: junction.arms.map(
+        ({ segment, isStart, inset }) => pieceAt[segment].at(isStart ? inset : -1 - inset) ?? 0,
+      ),
     })),
   };
 }

@@ -87,7 +87,7 @@ describe.each([UPRIGHT, { degrees: 30, scale: 1 }, { degrees: 115, scale: 2 }])(
 );
 
 test('a short vessel is kept when it enters from the edge', () => {
-  const { masks } = repaired({ arteries: [...Y, [-20, 64, -20, 48, 3], [-20, -45, -20, -29, 3]] });
+  const { masks } = repaired({ arteries: [...Y, [-20, 64, -20, 51, 3], [-20, -45, -20, -33, 3]] });
   expect([classesAt(masks, -20, 55), classesAt(masks, -20, -35)]).toEqual(['artery', '']);
 });
 
