@@ -8,6 +8,8 @@ const bundle = (config) => ({
   context: __dirname,
   devtool: false,
   performance: false,
+  // With a mock __filename, the codecs would look for their WebAssembly at the site's root.
+  node: false,
   resolve: {
     extensions: ['.ts', '.tsx', '.js'],
     // The codecs and dicom-parser name Node's modules in branches that a browser never takes.

@@ -71,6 +71,7 @@ async function config(): Promise<object> {
     modes: [mode.name, ...hiddenModes],
     customizationService: [`${EXTENSION_ID}.customizationModule.studyListColumn`, site.customizations ?? {}],
     showStudyList: true,
+    showPatientInfo: 'visible',
     maxNumberOfWebWorkers: 1,
     // The panel carries the notice.
     investigationalUseDialog: { option: 'never' },

@@ -52,7 +52,7 @@ export class Viewer {
 
   constructor(readonly page: Page) {
     this.panel = page.getByRole('region', { name: 'Retinal vessels' });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(60_000);
     page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
     page.context().on('request', (request) => this.requests.push(`${request.method()} ${request.url()}`));
   }
@@ -76,9 +76,16 @@ export class Viewer {
 
   /** Until the photograph is drawn, nothing is running, and the figures match the masks. */
   async settle(): Promise<void> {
-    await this.page.waitForFunction(
-      () => document.querySelector('.rv-viewport') && !document.querySelector('.rv-panel progress, [aria-busy=true]'),
-    );
+    await this.page.waitForFunction(() => {
+      const refusal = document.querySelector('.rv-placeholder[role=alert]');
+      if (refusal) throw new Error(refusal.textContent!);
+      return (
+        document.querySelector('.rv-viewport') &&
+        !document.querySelector(
+          '.rv-panel :is(progress, [aria-busy=true]), .rv-viewport[aria-busy=true], .rv-placeholder',
+        )
+      );
+    });
     await this.page.evaluate(async () => {
       for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
     });

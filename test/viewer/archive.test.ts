@@ -9,6 +9,7 @@ import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type Runnin
 
 // Places in the left eye's photograph.
 const ON_UPPER_VEIN: Point = { x: 400, y: 182 };
+const ON_LOWER_TRUNK: Point = { x: 110, y: 408 };
 const IN_FOVEA: Point[] = [
   { x: 330, y: 320 },
   { x: 342, y: 320 },
@@ -139,10 +140,10 @@ describeWith(
     await viewer.screenshot('measurements');
     await viewer.press({ x: 105, y: 290 }, { x: 120, y: 280 });
     expect((await viewer.row('CRVE'))[0]).not.toBe(crve);
-    const moved = await tables();
+    const [moved] = await viewer.row('CRVE');
     await key('q');
-    await viewer.press(ON_UPPER_VEIN);
-    expect(await tables()).not.toBe(moved);
+    await viewer.press(ON_LOWER_TRUNK);
+    expect((await viewer.row('CRVE'))[0]).not.toBe(moved);
     await viewer.screenshot('left-out');
     await key('Escape');
   });
@@ -165,7 +166,10 @@ describeWith(
     const dialogs: string[] = [];
     viewer.page.on('dialog', (dialog) => void (dialogs.push(dialog.type()), dialog.dismiss()));
     await viewer.button('Segment again').click();
-    await Promise.all([viewer.page.waitForEvent('dialog'), viewer.page.close({ runBeforeUnload: true })]);
+    await Promise.all([
+      viewer.page.waitForEvent('dialog'),
+      viewer.page.evaluate('setTimeout(() => location.reload())'),
+    ]);
     expect(dialogs).toEqual(['confirm', 'beforeunload']);
     expect(await labelmaps()).toEqual(corrected);
   });

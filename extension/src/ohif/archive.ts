@@ -1,3 +1,4 @@
+import { getMultipartBoundary, parseMultipart } from '@remix-run/multipart-parser';
 import type { DicomFile } from '../../../src/dicom/write';
 import type { Catalogue } from '../files/catalogue';
 import { FILES_SOURCE } from '../ids';
@@ -11,8 +12,8 @@ export class Archive {
     private readonly catalogue: Catalogue,
   ) {}
 
-  private get dataSource() {
-    return this.managers.extensionManager.getActiveDataSource()[0];
+  private get root(): string | undefined {
+    return this.managers.extensionManager.getActiveDataSource()[0].getConfig()?.wadoRoot;
   }
 
   private get authorization(): Record<string, string> {
@@ -24,7 +25,7 @@ export class Archive {
   }
 
   get canStore(): boolean {
-    return Boolean(this.dataSource.getConfig()?.wadoRoot);
+    return Boolean(this.root);
   }
 
   /** Whether a stored object that is on show came from the archive, rather than from a file. */
@@ -35,27 +36,29 @@ export class Archive {
   async retrieve(instance: Instance): Promise<File> {
     const local = await this.catalogue.read(instance.SOPInstanceUID);
     if (local) return local;
-    const client = this.dataSource.retrieve.getWadoDicomWebClient?.();
-    if (!client) throw new Error(t('This mode needs a DICOMweb data source.'));
-    client.headers = this.authorization;
-    const bytes = await client
-      .retrieveInstance({
-        studyInstanceUID: instance.StudyInstanceUID,
-        seriesInstanceUID: instance.SeriesInstanceUID,
-        sopInstanceUID: instance.SOPInstanceUID,
-        // As stored: an archive that transcodes may leave the wrong colour model on the pixels.
-        mediaTypes: [{ mediaType: 'application/dicom', transferSyntaxUID: '*' }],
-      })
-      .catch((error: { status?: number }) => {
-        throw new Error(t('The archive did not send the file (status {status}).', { status: error.status ?? 0 }));
-      });
-    return new File([bytes], `${instance.SOPInstanceUID}.dcm`);
+    if (!this.root) throw new Error(t('This mode needs a DICOMweb data source.'));
+    const [study, series, uid] = [instance.StudyInstanceUID, instance.SeriesInstanceUID, instance.SOPInstanceUID].map(
+      encodeURIComponent,
+    );
+    const response = await fetch(`${this.root}/studies/${study}/series/${series}/instances/${uid}`, {
+      // As stored: an archive that transcodes may leave the wrong colour model on the pixels. OHIF's client cannot ask for that.
+      headers: { ...this.authorization, Accept: 'multipart/related; type="application/dicom"; transfer-syntax=*' },
+    }).catch(() => undefined);
+    const boundary = response?.ok && getMultipartBoundary(response.headers.get('Content-Type') ?? '');
+    if (!boundary)
+      throw new Error(t('The archive did not send the file (status {status}).', { status: response?.status ?? 0 }));
+    const [part] = parseMultipart(new Uint8Array(await response.arrayBuffer()), {
+      boundary,
+      maxFileSize: Infinity,
+      maxTotalSize: Infinity,
+    });
+    return new File(part.content as BlobPart[], `${uid}.dcm`);
   }
 
   /** Stores one object by STOW-RS. OHIF's own call takes a 202 with failures for success, so this reads the answer itself. */
   async store({ bytes, SOPInstanceUID }: DicomFile): Promise<void> {
     const boundary = `part-${SOPInstanceUID}`;
-    const response = await fetch(`${this.dataSource.getConfig().wadoRoot}/studies`, {
+    const response = await fetch(`${this.root}/studies`, {
       method: 'POST',
       headers: {
         ...this.authorization,

@@ -13,6 +13,7 @@ export function customizationModules(): object[] {
     accessorFn: availability,
     header: label,
     enableSorting: false,
+    enableColumnFilter: false,
     meta: { label, minWidth: 190 },
   };
   return [

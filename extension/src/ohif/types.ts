@@ -39,10 +39,7 @@ export interface DisplaySet {
 }
 
 export interface DataSource {
-  getConfig(): { wadoRoot?: string };
-  retrieve: {
-    getWadoDicomWebClient?(): { headers: object; retrieveInstance(options: object): Promise<ArrayBuffer> };
-  };
+  getConfig(): { wadoRoot?: string } | undefined;
 }
 
 interface Publisher {

@@ -55,7 +55,7 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
         <label className="rv-check">
           {t('µm per pixel')}
           <input
-            key={result.draft.micronsPerPixel}
+            key={`${reading.imageId} ${result.draft.micronsPerPixel}`}
             type="number"
             step="any"
             placeholder={t('auto')}

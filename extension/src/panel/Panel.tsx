@@ -22,7 +22,7 @@ export function Panel({ session }: { session: Session }): ReactElement {
     <SessionContext.Provider value={session}>
       <div className="rv-panel" role="region" aria-label={t('Retinal vessels')}>
         <Status reading={reading} results={results} />
-        <div className="rv-scroll" key={reading?.imageId}>
+        <div className="rv-scroll">
           {reading?.scores && <Reference scores={reading.scores} />}
           {reading && result && (
             <>

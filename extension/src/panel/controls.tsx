@@ -12,6 +12,9 @@ export function useSession(): Session {
   return session;
 }
 
+/** Sections stay as the reader left them, from one photograph to the next. */
+const toggled = new Map<string, boolean>();
+
 export function Section({
   title,
   isOpen,
@@ -22,7 +25,11 @@ export function Section({
   children: ReactNode;
 }): ReactElement {
   return (
-    <details className="rv-section" open={isOpen}>
+    <details
+      className="rv-section"
+      open={toggled.get(title) ?? isOpen}
+      onToggle={({ currentTarget }) => toggled.set(title, currentTarget.open)}
+    >
       <summary>{t(title)}</summary>
       <div className="rv-body">{children}</div>
     </details>

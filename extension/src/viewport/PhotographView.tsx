@@ -112,6 +112,7 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
     <div
       ref={frame}
       className={isEditing ? 'rv-viewport rv-editing' : 'rv-viewport'}
+      aria-busy={!isDrawn}
       onPointerDownCapture={press}
       onPointerMove={move}
       onLostPointerCapture={() => (dragged.current = undefined)}
