@@ -30,6 +30,7 @@ export function startSession(managers: Managers, catalogue: Catalogue): Session 
 
 /** Returns what to call on leaving the mode. */
 export function enterMode(session: Session): () => void {
+  session.isInMode = true;
   customizeMode(session);
   const { viewportGridService: grid, displaySetService, uiNotificationService } = session.services;
   // The newest context comes first, so the header's undo and redo buttons reach our history.
@@ -50,8 +51,9 @@ export function enterMode(session: Session): () => void {
   return () => {
     for (const subscription of subscriptions) subscription.unsubscribe();
     commandsManager.clearContext(MODE_CONTEXT);
-    Object.assign(session, { tool: undefined, announcement: '' });
+    Object.assign(session, { isInMode: false, tool: undefined, announcement: '' });
     session.readings.releaseFrom(0);
+    session.changed();
     const titles = session.readings.unsaved().map(({ title }) => title);
     if (titles.length === 0) return;
     const message = t('They stay in this tab until it is closed. Open the study again to save them: {titles}', {

@@ -41,7 +41,7 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
   const segs = new Map<string, string>();
   const orRefuse = ({ name }: File, work: Promise<unknown>) =>
     work.catch((error) => refused.push({ name, reason: messageOf(error) }));
-  const reading = session.screen.active;
+  const reading = session.isInMode ? session.screen.active : undefined;
 
   const add = async (file: File): Promise<void> => {
     if (file.name.toLowerCase().endsWith('.zip')) {
@@ -74,6 +74,7 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
   for (const file of dropped) await orRefuse(file, add(file));
 
   if (studies.size > 0) {
+    await leaveMode(session);
     session.run('navigateHistory', {
       to: `/${MODE_ROUTE}/${FILES_SOURCE}?StudyInstanceUIDs=${[...studies].map(encodeURIComponent).join(',')}`,
     });
@@ -87,11 +88,23 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
   reportRefused(session.services, refused);
 }
 
+/** OHIF loses its side panels when a mode goes straight to another study, so the way leads through the study list. */
+function leaveMode(session: Session): Promise<void> {
+  if (!session.isInMode) return Promise.resolve();
+  return new Promise((resolve) => {
+    const unsubscribe = session.subscribe(() => {
+      if (session.isInMode) return;
+      unsubscribe();
+      setTimeout(resolve);
+    });
+    session.run('navigateHistory', { to: '/' });
+  });
+}
+
 export function acceptDroppedFiles(session: Session): void {
   // Elsewhere in a hospital's OHIF, drops are not ours to take.
   const isOurs = (event: DragEvent): boolean =>
-    Boolean(event.dataTransfer?.types.includes('Files')) &&
-    (session.archive.hasFileSource || session.screen.active !== undefined);
+    Boolean(event.dataTransfer?.types.includes('Files')) && (session.archive.hasFileSource || session.isInMode);
   const claim = (event: DragEvent): void => {
     if (!isOurs(event)) return;
     event.preventDefault();

@@ -32,13 +32,31 @@ export function customizeMode({ services }: Session): void {
     inheritsFrom: 'ohif.overlayItem',
     contentF: ({ displaySet }: { displaySet?: DisplaySet }) => displaySet?.SeriesDescription,
   };
+  // The header names no one when studies of several patients are open.
+  const patient = {
+    id: 'Patient',
+    inheritsFrom: 'ohif.overlayItem',
+    contentF: ({
+      displaySet,
+      formatters,
+    }: {
+      displaySet?: DisplaySet;
+      formatters: { formatPN(name: unknown): string };
+    }) =>
+      [
+        displaySet?.instance.PatientName && formatters.formatPN(displaySet.instance.PatientName),
+        displaySet?.instance.PatientID,
+      ]
+        .filter(Boolean)
+        .join(' · '),
+  };
   services.customizationService.setCustomizations({
     'ohif.hotkeyBindings': {
       $set: BINDINGS.map((binding) => ({ ...binding, keys: [binding.keys], label: t(binding.label) })),
     },
     'panelSegmentation.disableUpdateSegmentationStats': { $set: true },
     'viewportOverlay.topLeft': { $splice: [[1, 1, title]] },
-    'viewportOverlay.bottomLeft': { $set: [] },
+    'viewportOverlay.bottomLeft': { $set: [patient] },
     'viewportOverlay.bottomRight': { $set: [] },
   });
 }

@@ -77,6 +77,9 @@ export const hangingProtocol = {
   protocolMatchingRules: [],
   displaySetSelectors: {
     photograph: {
+      studyMatchingRules: [
+        { attribute: 'studyInstanceUIDsIndex', from: 'options', constraint: { equals: { value: 0 } } },
+      ],
       seriesMatchingRules: [
         { attribute: 'SOPClassHandlerId', constraint: { equals: MODULE_IDS.photographs }, required: true },
       ],

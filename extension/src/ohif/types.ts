@@ -14,6 +14,8 @@ export interface Instance {
   SOPInstanceUID: string;
   SOPClassUID: string;
   Modality?: string;
+  PatientName?: unknown;
+  PatientID?: string;
   Rows?: number;
   Columns?: number;
   NumberOfFrames?: number | string;

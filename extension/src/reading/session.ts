@@ -22,6 +22,7 @@ export class Session {
   readonly screen: Screen;
   readonly analyser: Analyser;
 
+  isInMode = false;
   display = defaultDisplay();
   pointing: Pointing = {};
   tool?: Tool;

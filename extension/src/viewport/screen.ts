@@ -3,7 +3,7 @@ import type { Point } from '../../../src/image/image';
 import { LEFT_VIEWPORT, MODULE_IDS, RIGHT_VIEWPORT } from '../ids';
 import { viewportOptions } from '../ohif/display-sets';
 import { rowSpacingOf } from '../ohif/image-loader';
-import type { Services } from '../ohif/types';
+import type { DisplaySet, Services } from '../ohif/types';
 import type { Reading } from '../reading/reading';
 import type { Readings } from '../reading/readings';
 import type { Result } from '../reading/result';
@@ -45,14 +45,14 @@ export class Screen {
     return reading?.result && !this.isComparing ? [reading, reading.result] : undefined;
   }
 
-  /** In the order of the study browser. */
+  /** By study as opened, then by series. */
   get photographs(): Reading[] {
-    return this.services.displaySetService
-      .getActiveDisplaySets()
+    const all = this.services.displaySetService.getActiveDisplaySets();
+    const studies = new Map([...new Set(all.map((set) => set.StudyInstanceUID))].map((uid, i) => [uid, i]));
+    const rank = ({ StudyInstanceUID }: DisplaySet): number => studies.get(StudyInstanceUID) ?? 0;
+    return all
       .filter(({ SOPClassHandlerId }) => SOPClassHandlerId === MODULE_IDS.photographs)
-      .sort(
-        (a, b) => a.StudyInstanceUID.localeCompare(b.StudyInstanceUID) || (a.SeriesNumber ?? 0) - (b.SeriesNumber ?? 0),
-      )
+      .sort((a, b) => rank(a) - rank(b) || (a.SeriesNumber ?? 0) - (b.SeriesNumber ?? 0))
       .flatMap(({ displaySetInstanceUID }) => this.readings.get(displaySetInstanceUID) ?? []);
   }
 
