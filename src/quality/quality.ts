@@ -67,6 +67,7 @@ const RULES: Rule[] = [
     isUpperLimit: true,
     value: ({ saturatedShare }) => saturatedShare,
     reason: 'The picture is overexposed.',
+    caution: { limit: 0.1, text: 'Part of the picture is overexposed: widths there are unreliable.' },
   },
   {
     id: 'sharpness',
@@ -117,7 +118,7 @@ export function assessQuality(input: QualityInput): Quality {
     return [
       {
         rule,
-        check: { id, label, value, limit, isUpperLimit, passes: isUpperLimit ? value <= limit : value >= limit },
+        check: { id, label, value, limit, isUpperLimit, passes: isWithin(value, limit, isUpperLimit) },
       },
     ];
   });
@@ -128,9 +129,13 @@ export function assessQuality(input: QualityInput): Quality {
   const reasons = isRetina ? failed.slice(0, isMiscoloured ? 1 : undefined).map(({ reason }) => reason) : [NO_RETINA];
   const isGradable = reasons.length === 0;
   const cautions = applied.flatMap(({ rule: { caution }, check }) =>
-    isGradable && caution && check.value < caution.limit ? [caution.text] : [],
+    isGradable && caution && !isWithin(check.value, caution.limit, check.isUpperLimit) ? [caution.text] : [],
   );
   return { isRetina, isGradable, reasons, cautions, checks: applied.map(({ check }) => check), evidence };
+}
+
+function isWithin(value: number, limit: number, isUpperLimit: boolean): boolean {
+  return isUpperLimit ? value <= limit : value >= limit;
 }
 
 const NO_RETINA = 'There is no retina in the picture, or none whose vessels can be made out.';
