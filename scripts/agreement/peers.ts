@@ -3,12 +3,31 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
+import { mapClasses, type VesselMasks } from '../../src/classes';
 import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels';
-import { emptyMask } from '../../src/image/image';
+import type { Spans } from '../../src/image/hull';
+import { emptyMask, valueAt, type Mask, type Point } from '../../src/image/image';
+import { resample, TRIANGLE } from '../../src/image/resample';
+import { knudtson } from '../../src/measure/equivalents';
+import type { Disc } from '../../src/measure/landmarks';
 import { measureVessels } from '../../src/measure/measure';
+import { zoneAround } from '../../src/measure/regions';
+import { isInSector } from '../../src/measure/sector';
+import type { Crop } from '../../src/segmentation/field-of-view';
+import { toNetwork, toPhotograph } from '../../src/segmentation/prediction';
 import { median } from '../../src/statistics';
+import { drawEye, polar } from '../../test/measure/support/shapes';
 import { ROOT, runPython } from '../../test/support/programs';
-import { CACHE, picturesOf, printTable, readPicture, segment, valuesOf, type Values } from './pipeline';
+import { CACHE, picturesOf, printTable, readPicture, segment, type Values } from './pipeline';
+
+/** VascX works at this size only, so all three programs get the field of view resized to it. */
+const SIDE = 1024;
+
+interface Input {
+  masks: VesselMasks;
+  field: Spans;
+  landmarks: { disc: Disc; fovea: Point };
+}
 
 type PeerResults = Record<'vascx' | 'vascxFull' | 'pvbm' | 'pvbmFractals', { seconds: number; values: Values }>;
 
@@ -19,23 +38,52 @@ function processorSeconds(work: () => unknown): number {
   return (user + system) / 1e6;
 }
 
-async function compare(data: string, name: string) {
+function resized(mask: Mask, { left, top, side }: Crop): Mask {
+  const data = new Float32Array(side * side).map((_, at) =>
+    valueAt(mask, left + (at % side), top + Math.floor(at / side)),
+  );
+  const plane = resample({ width: side, height: side, data }, { width: SIDE, height: SIDE }, TRIANGLE);
+  return { ...plane, data: Uint8Array.from(plane.data, (share) => Number(share >= 0.5)) };
+}
+
+async function referenceInput(data: string, name: string): Promise<Input> {
   const picture = picturesOf(data, path.dirname(name)).find((one) => one.name === path.basename(name));
   if (!picture) throw new Error(`There is no picture called ${name}.`);
-  const segmented = await segment(await readPicture(picture.image));
-  const { landmarks, prediction } = segmented;
-  const { field } = prediction;
-  if (!landmarks.disc || !landmarks.fovea) throw new Error(`${name} does not show both disc and fovea.`);
+  const { landmarks, prediction } = await segment(await readPicture(picture.image));
+  const [{ disc, fovea }, { crop, left, right }] = [landmarks, prediction.field];
+  if (!disc || !fovea) throw new Error(`${name} does not show both disc and fovea.`);
   const { artery, vein } = masksFromLabels(await readPicture(picture.labels));
-  const masks = { artery, vein };
+  const edgeOf = (columns: Int32Array): Int32Array =>
+    new Int32Array(SIDE).map((_, y) => {
+      const x = columns[Math.round(toPhotograph({ x: 0, y }, crop, SIDE).y)] ?? 0;
+      return Math.max(0, Math.min(SIDE, Math.round(((x - crop.left) * SIDE) / crop.side)));
+    });
+  return {
+    masks: mapClasses({ artery, vein }, (mask) => resized(mask, crop)),
+    field: { left: edgeOf(left), right: edgeOf(right) },
+    landmarks: {
+      disc: { ...toNetwork(disc, crop, SIDE), radius: (disc.radius * SIDE) / crop.side },
+      fovea: toNetwork(fovea, crop, SIDE),
+    },
+  };
+}
 
+/** Twelve unbranched vessels, whose CRAE is 24.244 and CRVE 35.706. */
+function drawnInput(): Input {
+  const { masks, landmarks } = drawEye(7, 1.6);
+  const field = { left: new Int32Array(SIDE), right: new Int32Array(SIDE).fill(SIDE) };
+  return { masks, field, landmarks: { ...landmarks, fovea: polar(7, 450, landmarks.disc) } };
+}
+
+async function compare(name: string, input: Input) {
+  const { masks, field, landmarks } = input;
   const folder = path.join(CACHE, 'peers', name);
   const [labelsFile, fieldFile, resultsFile] = ['labels.png', 'field.png', 'results.json'].map((file) =>
     path.join(folder, file),
   );
   if (!existsSync(resultsFile)) {
     mkdirSync(folder, { recursive: true });
-    const { width, height, data: lit } = emptyMask(field);
+    const { width, height, data: lit } = emptyMask({ width: SIDE, height: SIDE });
     field.left.forEach((from, y) => lit.fill(255, y * width + from, y * width + field.right[y]));
     await sharp(lit, { raw: { width, height, channels: 1 } }).toFile(fieldFile);
     await sharp(labelsFromMasks(masks).data, { raw: { width, height, channels: 3 } }).toFile(labelsFile);
@@ -45,14 +93,37 @@ async function compare(data: string, name: string) {
   }
   const peers = JSON.parse(readFileSync(resultsFile, 'utf8')) as PeerResults;
   // No graphs are passed, so every run starts from the bare masks. The first runs compile, as VascX's first does.
-  const runs = Array.from({ length: 20 }, () => processorSeconds(() => measureVessels({ masks, field, landmarks })));
-  const seconds = median(runs.slice(10));
-  return { name, size: `${field.width} × ${field.height}`, ours: valuesOf(masks, segmented), seconds, peers };
+  const runs = Array.from({ length: 30 }, () => processorSeconds(() => measureVessels(input)));
+  const { measurements, vessels } = measureVessels(input);
+  const ours: Values = Object.fromEntries(measurements.map(({ id, value }) => [id, value]));
+  // VascX takes the six widest segments that touch zone B, trunks and branches alike. This isolates that choice.
+  const zone = zoneAround(landmarks.disc, 'zone_b');
+  for (const [id, vesselClass] of [
+    ['crae_px', 'artery'],
+    ['crve_px', 'vein'],
+  ] as const) {
+    const touching = vessels.filter(
+      (one) => one.vesselClass === vesselClass && one.points.some((at) => isInSector(zone, at)),
+    );
+    const widths = touching.flatMap(({ width }) => width ?? []).sort((a, b) => b - a);
+    ours[`${id}, by segments`] = knudtson(widths.slice(0, 6), vesselClass);
+    peers.vascx.values[`${id}, by segments`] = peers.vascx.values[id];
+  }
+  return { name, ours, seconds: median(runs.slice(15)), peers };
 }
 
 async function main(data: string, names: string[]): Promise<void> {
   const cases: Awaited<ReturnType<typeof compare>>[] = [];
-  for (const name of names) cases.push(await compare(data, name));
+  for (const name of names) cases.push(await compare(name, await referenceInput(data, name)));
+
+  const { ours, peers } = await compare('drawn', drawnInput());
+  printTable(
+    ['Drawn eye', 'Ours', 'PVBM', 'VascX'],
+    ['crae_px', 'crve_px', 'artery_width_px', 'artery_median_tortuosity', 'artery_length_px'].map((id) => [
+      `\`${id}\``,
+      ...[ours, peers.pvbm.values, peers.vascx.values].map((values) => values[id]?.toFixed(3) ?? '–'),
+    ]),
+  );
 
   const valuesBy = {
     PVBM: ({ pvbm, pvbmFractals }: PeerResults): Values => ({ ...pvbm.values, ...pvbmFractals.values }),
@@ -72,15 +143,15 @@ async function main(data: string, names: string[]): Promise<void> {
   ]);
   printTable(['Value', ...Object.keys(valuesBy).map((peer) => `${peer} against ours`)], rows);
   printTable(
-    ['Masks', 'Pixels', 'Ours', 'VascX, 14 values', 'VascX, `full_v3`', 'PVBM', 'PVBM, no fractals', 'Times as fast'],
-    cases.map(({ name, size, seconds, peers: { vascx, vascxFull, pvbm, pvbmFractals } }) => {
+    ['Masks', 'Ours', 'VascX, 14 values', 'VascX, `full_v3`', 'PVBM', 'PVBM, no fractals', 'Times as fast'],
+    cases.map(({ name, seconds, peers: { vascx, vascxFull, pvbm, pvbmFractals } }) => {
       const [few, all] = [
         [vascx.seconds, pvbm.seconds],
         [vascxFull.seconds, pvbm.seconds + pvbmFractals.seconds],
       ];
       const ratios = [all, few].map((times) => (Math.min(...times) / seconds).toFixed(0));
       const times = [few[0], ...all, few[1]].map((time) => `${time.toFixed(1)} s`);
-      return [name, size, `${seconds.toFixed(3)} s`, ...times, `${ratios[0]} (${ratios[1]})`];
+      return [name, `${seconds.toFixed(3)} s`, ...times, `${ratios[0]} (${ratios[1]})`];
     }),
   );
 }

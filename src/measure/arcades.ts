@@ -1,7 +1,7 @@
 import { distance, type Point } from '../image/image';
 import { median } from '../statistics';
 import type { Course } from './course';
-import { direction, moved, turn } from './geometry';
+import { direction, moved, turn, type Circle } from './geometry';
 
 export interface Arcades {
   /** In degrees, at the disc's centre. */
@@ -15,9 +15,11 @@ const CIRCLES = [0.667, 0.697, 0.727, 0.757, 0.787];
 const MIN_SEPARATION = 75;
 
 /** Undefined unless most circles are crossed by two vessels far enough apart. */
-export function findArcades(courses: Course[], disc: Point, fovea: Point): Arcades | undefined {
+export function findArcades(courses: Course[], disc: Circle, fovea: Point): Arcades | undefined {
   const radii = CIRCLES.map((share) => share * distance(disc, fovea));
   const axis = direction(disc, fovea);
+  // An arcade may leave the disc leaning nasally, so the fovea's side begins at the disc's far edge.
+  const nasalEdge = moved(disc, axis, -disc.radius);
   const crossings = radii.map((): Crossing[] => []);
   for (const { stations, width, isExcluded } of courses) {
     if (isExcluded || width === undefined) continue;
@@ -28,7 +30,7 @@ export function findArcades(courses: Course[], disc: Point, fovea: Point): Arcad
         const along = (distance(stations[i - 1], stations[i]) * (radii[circle] - before)) / (after - before);
         const point = moved(stations[i - 1], direction(stations[i - 1], stations[i]), along);
         const bearing = turn(axis, direction(disc, point));
-        if (Math.abs(bearing) < 90) crossings[circle].push({ point, bearing, width });
+        if (Math.abs(turn(axis, direction(nasalEdge, point))) < 90) crossings[circle].push({ point, bearing, width });
       }
       before = after;
     }

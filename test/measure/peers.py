@@ -2,6 +2,7 @@
 
 usage: peers.py LABELS FIELD DISC_X DISC_Y DISC_RADIUS FOVEA_X FOVEA_Y
 LABELS is red for artery, blue for vein and green for both. FIELD is white inside the field of view.
+Both are 1024 by 1024, which VascX takes for granted.
 """
 
 import contextlib
@@ -59,7 +60,7 @@ def retina_of(masks, field, radii, fovea):
     layers = {LAYERS[name]: VesselTreeLayer(LAYERS[name], mask) for name, mask in masks.items()}
     layers["vessels"] = FundusVesselsLayer(name="vessels", mask=masks["artery"] | masks["vein"])
     disc = (radii < 1).astype(np.uint8)
-    return Retina(disc, layers=layers, fovea_location=fovea, roi_mask=field, resolution=field.shape)
+    return Retina(disc, layers=layers, fovea_location=fovea, roi_mask=field)
 
 
 def vascx(retina):
@@ -86,16 +87,10 @@ def timed(work):
     return {"seconds": time.process_time() - start, "values": present}
 
 
-def read_square(file, mode):
-    """VascX takes only squares, so both programs get the picture padded at its right and bottom."""
-    picture = Image.open(file).convert(mode)
-    return np.array(picture.crop((0, 0, max(picture.size), max(picture.size)))) > 127
-
-
 def main():
-    red, green, blue = np.moveaxis(read_square(sys.argv[1], "RGB"), -1, 0)
+    red, green, blue = np.moveaxis(np.array(Image.open(sys.argv[1]).convert("RGB")) > 127, -1, 0)
     masks = {"artery": red | green, "vein": blue | green}
-    field = read_square(sys.argv[2], "L")
+    field = np.array(Image.open(sys.argv[2]).convert("L")) > 127
     x, y, radius, *fovea = map(float, sys.argv[3:])
     rows, columns = np.indices(field.shape)
     radii = np.hypot(columns - x, rows - y) / radius
