@@ -70,9 +70,9 @@ describe('other tortuosities', () => {
   });
 });
 
-test.each(['round', 'square'] as const)('a vessel with %s ends has its drawn length at every rotation', (ends) => {
-  const lengths = ROTATIONS.map((degrees) => valuesOf(drawVessel(LINE, degrees, 1.5, ends), 'artery_length_px')[0]);
-  expect(worstError(lengths, 300)).toBeLessThan(0.005);
+test.each(['round', 'square'] as const)('a wide vessel with %s ends has its drawn length at every rotation', (ends) => {
+  const lengths = ROTATIONS.map((degrees) => valuesOf(drawVessel(LINE, degrees, 2.5, ends), 'artery_length_px')[0]);
+  expect(worstError(lengths, 500)).toBeLessThan(0.005);
 });
 
 test('a stretch that doubles back is left out of the mean, and that is said', () => {

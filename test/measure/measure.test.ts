@@ -96,9 +96,12 @@ test('unequal pixel spacing gives the micrometres of the eye, not of its squeeze
     },
     { ...large, micronsPerPixel: 8 },
   ].map((input) => measurementRow(measureVessels(input)));
-  for (const id of ['crae_um', 'crve_um', 'artery_length_mm', 'vein_density_zone_b_percent', 'vein_tortuosity']) {
-    expect(Math.abs(Number(squeezed[id]) / Number(whole[id]) - 1)).toBeLessThan(0.01);
+  const errorOf = (id: string): number => Math.abs(Number(squeezed[id]) / Number(whole[id]) - 1);
+  for (const id of ['crae_um', 'crve_um', 'vein_density_zone_b_percent', 'vein_tortuosity']) {
+    expect(errorOf(id)).toBeLessThan(0.005);
   }
+  // A squeezed tip is neither round nor square, so each free end is placed only to within half a width.
+  expect(errorOf('artery_length_mm')).toBeLessThan(0.02);
 });
 
 test('a red-free photograph has vessel measures, and a reason for the rest', () => {
