@@ -22,13 +22,17 @@ export function analyse(masks: VesselMasks, field?: Spans): Analysis {
 
 /** The figures of connectivity that the measurements do not already have. */
 export function connectivityRow({ connectivity }: Analysis): Row {
+  // In a column's name, `vessel` means all vessels, not the few of unknown class beside arteries and veins.
+  const { artery, vein } = connectivity;
   return Object.fromEntries(
-    classEntries(connectivity).flatMap(([name, { components, largestTreeShare, loops, looseEnds }]) => [
-      [`${name}_components`, components],
-      [`${name}_largest_tree_share`, largestTreeShare && rounded(largestTreeShare)],
-      [`${name}_loops`, loops],
-      [`${name}_loose_ends`, looseEnds],
-    ]),
+    classEntries(artery ? { artery, vein } : connectivity).flatMap(
+      ([name, { components, largestTreeShare, loops, looseEnds }]) => [
+        [`${name}_components`, components],
+        [`${name}_largest_tree_share`, largestTreeShare && rounded(largestTreeShare)],
+        [`${name}_loops`, loops],
+        [`${name}_loose_ends`, looseEnds],
+      ],
+    ),
   );
 }
 
