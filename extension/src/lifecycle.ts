@@ -53,7 +53,6 @@ export function enterMode(session: Session): () => void {
     commandsManager.clearContext(MODE_CONTEXT);
     Object.assign(session, { isInMode: false, tool: undefined, announcement: '' });
     session.readings.releaseFrom(0);
-    session.changed();
     const titles = session.readings.unsaved().map(({ title }) => title);
     if (titles.length === 0) return;
     const message = t('They stay in this tab until it is closed. Open the study again to save them: {titles}', {

@@ -5,7 +5,7 @@ import { decodeRle } from '../../src/dicom/rle';
 import { writeDicom } from '../../src/dicom/write';
 import { InputError } from '../../src/errors';
 import type { RgbImage } from '../../src/image/image';
-import { readPhotograph } from '../../src/photograph';
+import { describeFile, readPhotograph } from '../../src/photograph';
 import manifest from '../fixtures/dicom/manifest.json';
 import { bytesOf, isSame, photographOf } from '../support/photographs';
 
@@ -57,6 +57,16 @@ test('twelve bits stored as sixteen keep their brightness', async () => {
     PixelData: new Uint16Array([3200, 1600, 16]).buffer,
   });
   expect([...(await read(bytes)).image.data]).toEqual([200, 100, 1]);
+});
+
+test('pixel spacing keeps its order, rows first, and a spacing of zero is none', async () => {
+  const { header } = await photographOf('clean-small.dcm');
+  const { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, StudyInstanceUID } = header;
+  const spacingOf = async (PixelSpacing: number[]) => {
+    const { bytes } = writeDicom({ SOPClassUID, SOPInstanceUID, SeriesInstanceUID, StudyInstanceUID, PixelSpacing });
+    return (await describeFile({ name: 'file', bytes }, sharpReader)).PixelSpacing;
+  };
+  expect([await spacingOf([0.008, 0.011]), await spacingOf([0, 0])]).toEqual([[0.008, 0.011], undefined]);
 });
 
 test('a picture past the pixel limit is refused from its header', async () => {

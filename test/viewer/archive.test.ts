@@ -226,6 +226,8 @@ describeWith(
     expect(await tables()).toBe(figures);
     expect(countPixels(await viewer.drawn('markers'), (_, __, ___, alpha) => alpha > 0)).toBeGreaterThan(5_000);
     await viewer.expand('Saved report');
+    const [crve] = await viewer.row('CRVE');
+    expect(await viewer.panel.getByLabel('Saved values').textContent()).toContain(`${crve.toFixed(1)} µm`);
     await viewer.screenshot('reopened');
 
     for (const keys of ['e', '2']) await key(keys);

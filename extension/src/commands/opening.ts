@@ -18,7 +18,7 @@ export async function arrive(session: Session, reading: Reading): Promise<void> 
   await findSaved(session, reading);
   const { result, error, saved, origins } = reading;
   const storedAs = result?.draft.origin.storedAs;
-  const isUntouched = !result || (storedAs !== undefined && !result.canUndo);
+  const isUntouched = !result || (storedAs !== undefined && !result.canUndo && !result.canRedo);
   if (isUntouched && saved.length > 0 && storedAs !== saved[0].SOPInstanceUID)
     await openSaved(session, reading, saved[0]);
   else if (result) {

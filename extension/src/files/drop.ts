@@ -74,7 +74,6 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
   for (const file of dropped) await orRefuse(file, add(file));
 
   if (studies.size > 0) {
-    await leaveMode(session);
     session.run('navigateHistory', {
       to: `/${MODE_ROUTE}/${FILES_SOURCE}?StudyInstanceUIDs=${[...studies].map(encodeURIComponent).join(',')}`,
     });
@@ -86,19 +85,6 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
     if (reading && matches.length > 0) await openSaved(session, reading, matches[0]);
   }
   reportRefused(session.services, refused);
-}
-
-/** OHIF loses its side panels when a mode goes straight to another study, so the way leads through the study list. */
-function leaveMode(session: Session): Promise<void> {
-  if (!session.isInMode) return Promise.resolve();
-  return new Promise((resolve) => {
-    const unsubscribe = session.subscribe(() => {
-      if (session.isInMode) return;
-      unsubscribe();
-      setTimeout(resolve);
-    });
-    session.run('navigateHistory', { to: '/' });
-  });
 }
 
 export function acceptDroppedFiles(session: Session): void {

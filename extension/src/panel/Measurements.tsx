@@ -111,6 +111,7 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
 function Circumstances({ values: { scale, side, landmarks, quality } }: { values: Values }): ReactElement {
   const cautions = [
     quality?.isGradable === false && `${t('Not gradable.')} ${quality.reasons.join(' ')}`,
+    ...(quality?.cautions ?? []),
     side.disagreement,
     landmarks.discReason,
     landmarks.foveaReason,

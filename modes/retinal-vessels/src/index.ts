@@ -42,7 +42,8 @@ function modeFactory({ modeConfiguration }: { modeConfiguration: object }): obje
       services.toolGroupService.destroy();
       services.cornerstoneViewportService.destroy();
     },
-    routes: [{ path: MODE_ROUTE, layoutTemplate: () => layout }],
+    // OHIF takes the panels out of the object that it is given.
+    routes: [{ path: MODE_ROUTE, layoutTemplate: () => structuredClone(layout) }],
     extensions: extensionDependencies,
     hangingProtocol: MODULE_IDS.hangingProtocol,
     sopClassHandlers: [MODULE_IDS.photographs, MODULE_IDS.results],
