@@ -19,7 +19,7 @@ const PLATFORM_GLOBALS = [
 ];
 
 module.exports = ts.config(
-  { ignores: ['**/dist/', '.cache/', '**/.venv/'] },
+  { ignores: ['**/dist/', '.cache/', '**/.cache/', 'extension/public/', '**/.venv/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
   { files: ['**/*.ts', '**/*.tsx'], extends: [ts.configs.strict] },

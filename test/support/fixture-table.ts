@@ -10,7 +10,10 @@ export const stemOf = (file: string): string => file.replace(/\.dcm$/, '');
 export const GOOD = ofKind('reference', 'same', 'nearly');
 
 /** Each picture whose pixels differ a little, with its reference. */
-export const NEARLY = [...ofKind('nearly').map(({ file, reference }) => [stemOf(file), stemOf(reference!)]), ['two-frames.frame2', 'clean']];
+export const NEARLY = [
+  ...ofKind('nearly').map(({ file, reference }) => [stemOf(file), stemOf(reference!)]),
+  ['two-frames.frame2', 'clean'],
+];
 
 export const CAUSES: Record<string, RegExp> = {
   'refuse-truncated.dcm': /incomplete/,

@@ -8,7 +8,11 @@ import { onPath, type Need } from './programs';
 import { scratchFolder } from './viewer';
 
 const PLUGIN = '/usr/share/orthanc/plugins/libOrthancDicomWeb.so';
-export const ORTHANC: Need = { name: 'Orthanc', isMet: Boolean(onPath('Orthanc')) && existsSync(PLUGIN), install: 'apt-get install orthanc orthanc-dicomweb' };
+export const ORTHANC: Need = {
+  name: 'Orthanc',
+  isMet: Boolean(onPath('Orthanc')) && existsSync(PLUGIN),
+  install: 'apt-get install orthanc orthanc-dicomweb',
+};
 export const PASSWORD = 'only-for-this-test';
 
 async function freePort(): Promise<number> {
@@ -23,13 +27,23 @@ async function freePort(): Promise<number> {
 export async function startOrthanc() {
   const [folder, port] = [scratchFolder(), await freePort()];
   const settings = {
-    ...{ StorageDirectory: folder, IndexDirectory: folder, HttpPort: port, DicomServerEnabled: false, Plugins: [PLUGIN] },
+    ...{
+      StorageDirectory: folder,
+      IndexDirectory: folder,
+      HttpPort: port,
+      DicomServerEnabled: false,
+      Plugins: [PLUGIN],
+    },
     ...{ RemoteAccessAllowed: false, AuthenticationEnabled: true, RegisteredUsers: { reader: PASSWORD } },
   };
   writeFileSync(path.join(folder, 'orthanc.json'), JSON.stringify(settings));
   const child = spawn(onPath('Orthanc')!, [path.join(folder, 'orthanc.json')], { stdio: 'ignore' });
   const call = (route: string, body?: Uint8Array | string) =>
-    fetch(`http://127.0.0.1:${port}${route}`, { method: body ? 'POST' : 'GET', body, headers: { authorization: `Basic ${btoa(`reader:${PASSWORD}`)}` } });
+    fetch(`http://127.0.0.1:${port}${route}`, {
+      method: body ? 'POST' : 'GET',
+      body,
+      headers: { authorization: `Basic ${btoa(`reader:${PASSWORD}`)}` },
+    });
   for (let tries = 0; !(await call('/system').catch(() => undefined)); tries++) {
     if (tries > 300 || child.exitCode !== null) throw new Error('Orthanc did not start.');
     await sleep(100);
@@ -38,8 +52,12 @@ export async function startOrthanc() {
     dicomweb: `http://reader:${PASSWORD}@127.0.0.1:${port}/dicom-web`,
     add: (bytes: Uint8Array) => call('/instances', bytes),
     async files(Modality: string): Promise<Uint8Array[]> {
-      const ids = (await (await call('/tools/find', JSON.stringify({ Level: 'Instance', Query: { Modality } }))).json()) as string[];
-      return Promise.all(ids.map(async (id) => new Uint8Array(await (await call(`/instances/${id}/file`)).arrayBuffer())));
+      const ids = (await (
+        await call('/tools/find', JSON.stringify({ Level: 'Instance', Query: { Modality } }))
+      ).json()) as string[];
+      return Promise.all(
+        ids.map(async (id) => new Uint8Array(await (await call(`/instances/${id}/file`)).arrayBuffer())),
+      );
     },
     stop: () => child.kill(),
   };

@@ -19,9 +19,7 @@ const BUILDS = {
 const MAX_THREADS = 8;
 
 interface Gpu {
-  requestAdapter(
-    options: object,
-  ): Promise<{
+  requestAdapter(options: object): Promise<{
     info: { isFallbackAdapter?: boolean; vendor: string; architecture: string; description: string };
   } | null>;
 }
