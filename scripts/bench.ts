@@ -1,4 +1,4 @@
-// Times the command line and the library, and puts the tables in docs/performance.md.
+// Times the viewer, the command line and the library, and puts the tables in docs/performance.md.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import path from 'node:path';
 import { program } from 'commander';
@@ -7,10 +7,11 @@ import { listOf } from '../cli/commands/parse';
 import { PACKAGE_ROOT } from '../cli/platform/package-root';
 import { commandTable, libraryTable, networksTable, type Sample } from './bench/ours';
 import { filesIn, lwnetTable, plainPythonTable } from './bench/peers';
+import { viewerTable } from './bench/viewer';
 import { fillPage } from './generated-docs';
 import { scratchFolder } from './scratch-folder';
 
-const TABLES = ['command', 'library', 'networks', 'lwnet', 'plain-python'] as const;
+const TABLES = ['command', 'library', 'networks', 'lwnet', 'plain-python', 'viewer'] as const;
 
 program
   .name('npm run bench --')
@@ -61,6 +62,7 @@ async function main(): Promise<void> {
     command: () => commandTable(samples),
     library: () => libraryTable(samples),
     networks: () => networksTable(samples[0].file),
+    viewer: () => viewerTable(samples),
     lwnet: () => lwnet && lwnetTable(set('HRF'), lwnet, python),
     'plain-python': () => plain && plainPythonTable(set('LES'), plain, python),
   };

@@ -1,13 +1,14 @@
 """Scores pairs of masks with scikit-image, SciPy and, where it is installed, MONAI.
 
     python3 reference.py PAIRS.json   prints the scores of the pairs in a file
-    python3 reference.py > monai.json   draws pairs and scores them with MONAI too (run it with models/training's Python)
+    python3 reference.py > monai.json   draws pairs and scores them with MONAI too (use models/training's Python)
 
 A mask is a list of rows, each a string of 0 and 1.
 """
 
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 from scipy import ndimage, sparse, spatial
@@ -37,7 +38,10 @@ def with_scikit_image(predicted, reference):
     from skimage.morphology import skeletonize
 
     ours, theirs = skeletonize(predicted), skeletonize(reference)
-    near = lambda a, b: (ndimage.distance_transform_edt(~b)[a] <= 2).mean()
+
+    def near(a, b):
+        return (ndimage.distance_transform_edt(~b)[a] <= 2).mean()
+
     a, b = junctions(ours), junctions(theirs)
     close = sparse.csr_matrix(spatial.distance.cdist(a, b) <= 5 + 1e-9)
     matches = (sparse.csgraph.maximum_bipartite_matching(close) >= 0).sum()
@@ -76,7 +80,7 @@ def drawn_pairs():
 
 
 if len(sys.argv) > 1:
-    with open(sys.argv[1]) as pairs:
+    with Path(sys.argv[1]).open() as pairs:
         print(json.dumps([with_scikit_image(parse(p), parse(g)) for p, g in json.load(pairs)]))
 else:
     import monai

@@ -1,19 +1,34 @@
 // What test/fixtures/dicom/manifest.json expects, for the viewer and the command line alike.
+import sharp from 'sharp';
+import { encodePng } from '../../cli/platform/encode';
 import { mapClasses, sizeOf, type VesselMasks } from '../../src/classes';
 import { unionOf } from '../../src/evaluation/score';
 import { emptyMask, valueAt } from '../../src/image/image';
 import manifest from '../fixtures/dicom/manifest.json';
-import { diceOf } from './photographs';
+import { diceOf, photographOf } from './photographs';
 
 export const ofKind = (...kinds: string[]) => manifest.filter(({ kind }) => kinds.includes(kind));
 export const stemOf = (file: string): string => file.replace(/\.dcm$/, '');
 export const GOOD = ofKind('reference', 'same', 'nearly');
 
-/** Each picture whose pixels differ a little, with its reference. */
+/**
+ * Each picture whose pixels differ a little, with its reference.
+ * The networks are not symmetric, so a mirrored file is compared with the result of `mirroredClean`.
+ */
 export const NEARLY = [
-  ...ofKind('nearly').map(({ file, reference }) => [stemOf(file), stemOf(reference!)]),
-  ['two-frames.frame2', 'clean'],
+  ...ofKind('nearly').map(({ file, reference, expected }) => [
+    stemOf(file),
+    expected.endsWith('mirrored') ? 'mirrored' : stemOf(reference!),
+  ]),
+  ['two-frames.frame2', 'mirrored'],
 ];
+
+/** The clean file's pixels, mirrored, as a PNG. */
+export async function mirroredClean(): Promise<Buffer> {
+  return sharp(await encodePng((await photographOf('clean.dcm')).image))
+    .flop()
+    .toBuffer();
+}
 
 export const CAUSES: Record<string, RegExp> = {
   'refuse-truncated.dcm': /incomplete/,
@@ -31,23 +46,14 @@ export const NAMES: Record<string, string> = {
   'name-iso2022.dcm': 'Yamada^Tarou=山田^太郎=やまだ^たろう',
 };
 
-/** Where the reference's pixel (x, y) lies in a variant. */
-const MIRRORED = (x: number, y: number) => [700 - x, y];
-const PLACES: Record<string, (x: number, y: number) => number[]> = {
-  'pair-right': MIRRORED,
-  'two-frames.frame2': MIRRORED,
-  'borders-text': (x, y) => [x + 288, y + 96],
-};
+/** Where the reference's first pixel lies in a variant. */
+const OFFSETS: Record<string, number[]> = { 'borders-text': [288, 96] };
 
 export function expectNearly(stem: string, found: VesselMasks, reference: VesselMasks): void {
-  const place = PLACES[stem] ?? ((x, y) => [x, y]);
+  const [left, top] = OFFSETS[stem] ?? [0, 0];
   const masks = mapClasses(found, (mask) => {
-    const aligned = emptyMask(sizeOf(reference));
-    aligned.data.forEach((_, pixel) => {
-      const [x, y] = place(pixel % aligned.width, Math.floor(pixel / aligned.width));
-      aligned.data[pixel] = valueAt(mask, x, y);
-    });
-    return aligned;
+    const { width, height, data } = emptyMask(sizeOf(reference));
+    return { width, height, data: data.map((_, i) => valueAt(mask, left + (i % width), top + Math.floor(i / width))) };
   });
   if (stem.startsWith('redfree')) {
     expect(Object.keys(masks)).toEqual(['vessel']);

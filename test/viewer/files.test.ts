@@ -1,4 +1,5 @@
 import express from 'express';
+import { unzipSync } from 'fflate';
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -8,7 +9,7 @@ import sharp from 'sharp';
 import type { VesselMasks } from '../../src/classes';
 import { readDataset } from '../../src/dicom/dataset';
 import { readSeg } from '../../src/dicom/read-seg';
-import { CAUSES, expectNearly, GOOD, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
+import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
 import { saved } from '../support/highdicom';
 import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs';
@@ -75,6 +76,17 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
     }
     expect(viewer.errors).toEqual([]);
   }, 900_000);
+
+  test('a dropped PNG photograph is a new study, not a mask', async () => {
+    const png = await mirroredClean();
+    const photograph = await photographOf(saved(png));
+    await viewer.drop({ name: 'mirrored.png', type: 'image/png', bytes: png });
+    await showing(photograph.header.SOPInstanceUID);
+    await viewer.segment();
+    const files = unzipSync((await viewer.download('Export DICOM SEG')).bytes);
+    expect(isSame((await photographOf(saved(files['photograph.dcm']))).image, photograph.image)).toBe(true);
+    found.mirrored = (await readSeg(files['seg.dcm'], photograph))!.masks;
+  });
 
   test.each(ofKind('same'))('$file gave the masks of $reference', ({ file, reference }) => {
     const [ours, theirs] = [found[stemOf(file)], found[stemOf(reference!)]];

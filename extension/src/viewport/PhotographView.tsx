@@ -52,13 +52,15 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
     const { Events } = libraries.cornerstone.Enums;
     const listening = new AbortController();
     // Cornerstone's events do not bubble, but they can be caught on the way down.
-    const on = (type: string, listener: () => void): void =>
+    const on = (type: string, listener: (event: Event) => void): void =>
       frame.current?.addEventListener(type, listener, { capture: true, signal: listening.signal });
     on(Events.IMAGE_RENDERED, () => {
       setIsDrawn(screen.viewportOf(viewportId, reading) !== undefined);
       draw();
     });
     on(Events.CAMERA_MODIFIED, () => screen.link(viewportId));
+    // On this event OHIF starts Cornerstone's prefetcher, which never lets go of the viewport and its pixels.
+    on(Events.VIEWPORT_NEW_IMAGE_SET, (event) => event.stopPropagation());
     return () => listening.abort();
   }, []);
 
