@@ -1,8 +1,10 @@
 // Times real OHIF in Chromium, by the clicks of a reader. It uses the GPU where the browser has one.
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
+import sharp from 'sharp';
 import { launchChromium, serveViewer, Viewer } from '../../test/support/viewer';
 import { markdownTable } from '../generated-docs';
+import { scratchFolder } from '../scratch-folder';
 import type { Sample } from './ours';
 
 /** From the last input event to the first moment that a condition holds, timed inside the page. */
@@ -25,10 +27,13 @@ async function timeInPage(viewer: Viewer, act: () => Promise<unknown>, isDone: s
 const isCurrent = (table: string): string =>
   `!document.querySelector('.rv-panel progress') && document.querySelector('table[aria-label=${table}][aria-busy=false]')`;
 
-async function columnOf(browser: Browser, url: string, { file }: Sample): Promise<Record<string, string>> {
+async function columnOf(browser: Browser, url: string, sample: Sample): Promise<Record<string, string>> {
+  // The viewer reads no TIFF, which DRIVE is.
+  const file = path.join(scratchFolder(), 'timed.jpg');
+  await sharp(sample.file).jpeg({ quality: 95 }).toFile(file);
   const viewer = await Viewer.open(browser, url);
   const { page } = viewer;
-  page.setDefaultTimeout(600_000);
+  page.setDefaultTimeout(90_000);
   await viewer.settle();
   const opening = performance.now();
   await page.locator('.rv-panel input[type=file]').setInputFiles(file);
@@ -50,6 +55,7 @@ async function columnOf(browser: Browser, url: string, { file }: Sample): Promis
   const measured = await press('a', 'Measurements');
   const longest = await page.evaluate<number>('longest');
   const { bytes } = await page.evaluate<{ bytes: number }>('performance.measureUserAgentSpecificMemory()');
+  await viewer.screenshot(`bench-${sample.title.replace(/\W+/g, '-')}`);
   await page.close();
 
   const seconds = (milliseconds: number): string => (milliseconds / 1000).toFixed(2);
