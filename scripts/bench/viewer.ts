@@ -1,4 +1,5 @@
 // Times real OHIF in Chromium, by the clicks of a reader. It uses the GPU where the browser has one.
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
@@ -27,6 +28,13 @@ async function timeInPage(viewer: Viewer, act: () => Promise<unknown>, isDone: s
 const isCurrent = (table: string): string =>
   `!document.querySelector('.rv-panel progress') && document.querySelector('table[aria-label=${table}][aria-busy=false]')`;
 
+async function pageMegabytes(browser: Browser): Promise<number> {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const pages = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', pages.join()], { encoding: 'utf8' });
+  return (Math.max(...kilobytes.trim().split(/\s+/).map(Number)) * 1024) / 1e6;
+}
+
 async function columnOf(browser: Browser, url: string, sample: Sample): Promise<Record<string, string>> {
   // The viewer reads no TIFF, which DRIVE is.
   const file = path.join(scratchFolder(), 'timed.jpg');
@@ -49,12 +57,17 @@ async function columnOf(browser: Browser, url: string, sample: Sample): Promise<
   await page.evaluate(
     'window.longest = 0; new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (longest = Math.max(longest, duration)))).observe({ type: "longtask" })',
   );
-  for (const key of ['b', 'Shift+ArrowRight']) await page.keyboard.press(key);
-  const edits = [];
-  for (const key of ['a', 'a', 'a']) edits.push(await press(key, 'Connectivity'));
-  const measured = await press('a', 'Measurements');
+  await page.keyboard.press('b');
+  const dab = async (table: string): Promise<number> => {
+    // A dab on the same place would change nothing, and cost nothing.
+    for (let step = 0; step < 4; step++) await page.keyboard.press('Shift+ArrowRight');
+    await viewer.settle();
+    return press('a', table);
+  };
+  const edits = [await dab('Connectivity'), await dab('Connectivity'), await dab('Connectivity')];
+  const measured = await dab('Measurements');
   const longest = await page.evaluate<number>('longest');
-  const { bytes } = await page.evaluate<{ bytes: number }>('performance.measureUserAgentSpecificMemory()');
+  const megabytes = await pageMegabytes(browser);
   await viewer.screenshot(`bench-${sample.title.replace(/\W+/g, '-')}`);
   await page.close();
 
@@ -69,12 +82,12 @@ async function columnOf(browser: Browser, url: string, sample: Sample): Promise<
     'Edit to markers and metrics (ms)': edits.sort((a, b) => a - b)[1].toFixed(0),
     'Edit to measurements (ms)': measured.toFixed(0),
     'Longest main-thread task while editing (ms)': longest ? longest.toFixed(0) : 'under 50',
-    'Memory of the page and its workers (MB)': (bytes / 1e6).toFixed(0),
+    'Resident memory of the page and its workers (MB)': megabytes.toFixed(0),
   };
 }
 
 export async function viewerTable(samples: Sample[]): Promise<string> {
-  const flags = ['--enable-gpu', '--enable-unsafe-webgpu', '--enable-blink-features=ForceEagerMeasureMemory'];
+  const flags = ['--enable-gpu', '--enable-unsafe-webgpu'];
   const [server, browser] = await Promise.all([serveViewer(), launchChromium(...flags)]);
   try {
     const columns: Record<string, string>[] = [];

@@ -114,6 +114,24 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
     await viewer.screenshot(stemOf(file));
   });
 
+  test("a photograph wider than the GPU's largest texture is drawn, with its vessels", async () => {
+    const side = await viewer.page.evaluate<number>(
+      "(gl => gl.getParameter(gl.MAX_TEXTURE_SIZE))(new OffscreenCanvas(1, 1).getContext('webgl2'))",
+    );
+    const jpeg = await sharp(SAMPLE)
+      .resize(side + 100, 1411, { fit: 'contain' })
+      .jpeg()
+      .toBuffer();
+    await viewer.drop({ name: 'wide.jpg', bytes: jpeg });
+    await showing((await photographOf(saved(jpeg))).header.SOPInstanceUID);
+    await viewer.segment();
+    const picture = await viewer.drawn('picture');
+    const [{ x, y }] = await viewer.onCanvas([{ x: (side + 100) / 2, y: 705 }]);
+    expect(picture.data[4 * (Math.round(y) * picture.width + Math.round(x))]).toBeGreaterThan(150);
+    expect(countPixels(picture, (red, _, blue) => blue > 180 && red < 90)).toBeGreaterThan(50);
+    await viewer.screenshot('wide');
+  });
+
   test('a rotated JPEG opens upright, and its export opens again on it and on nothing else', async () => {
     const jpeg = await sharp(SAMPLE).resize(700, 600).rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer();
     await viewer.drop({ name: '<b>Zoë & co.jpg', bytes: jpeg });

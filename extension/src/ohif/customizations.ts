@@ -55,6 +55,8 @@ export function customizeMode({ services }: Session): void {
       $set: BINDINGS.map((binding) => ({ ...binding, keys: [binding.keys], label: t(binding.label) })),
     },
     'panelSegmentation.disableUpdateSegmentationStats': { $set: true },
+    // OHIF takes modality OT for a film, and offers to play it.
+    autoCineModalities: { $set: [] },
     'viewportOverlay.topLeft': { $splice: [[1, 1, title]] },
     'viewportOverlay.bottomLeft': { $set: [patient] },
     'viewportOverlay.bottomRight': { $set: [] },

@@ -1,15 +1,11 @@
 import type { Types } from '@cornerstonejs/core';
 import type { Photograph } from '../../../src/photograph';
 import { IMAGE_SCHEME, type Reading } from '../reading/reading';
+import { textureOf, toTexture } from './texture';
 import type { Cornerstone } from './types';
 
 /** Above OHIF's own provider. */
 const PRIORITY = 10_000;
-
-/** World units are pixel columns, so that nothing in the viewer can mistake them for millimetres. */
-export function rowSpacingOf({ header }: Photograph): number {
-  return header.PixelSpacing ? header.PixelSpacing[0] / header.PixelSpacing[1] : 1;
-}
 
 /** Cornerstone shows the very pixels that the networks get, decoded once by the core. */
 export function registerImageLoader(
@@ -28,8 +24,12 @@ export function registerImageLoader(
 }
 
 function metadataOf({ instance, photograph }: Reading): Record<string, object | undefined> {
-  const { Rows: rows, Columns: columns } = photograph?.header ?? instance;
-  const rowPixelSpacing = photograph ? rowSpacingOf(photograph) : 1;
+  const {
+    width: columns = instance.Columns,
+    height: rows = instance.Rows,
+    spacing = [1, 1],
+  } = photograph ? textureOf(photograph) : {};
+  const [columnPixelSpacing, rowPixelSpacing] = spacing;
   return {
     instance,
     generalSeriesModule: { modality: instance.Modality, seriesInstanceUID: instance.SeriesInstanceUID },
@@ -39,7 +39,7 @@ function metadataOf({ instance, photograph }: Reading): Record<string, object | 
       ...{ bitsAllocated: 8, bitsStored: 8, highBit: 7, pixelRepresentation: 0 },
     },
     imagePlaneModule: {
-      ...{ rows, columns, rowPixelSpacing, columnPixelSpacing: 1, rowCosines: [1, 0, 0], columnCosines: [0, 1, 0] },
+      ...{ rows, columns, rowPixelSpacing, columnPixelSpacing, rowCosines: [1, 0, 0], columnCosines: [0, 1, 0] },
       imagePositionPatient: [0, 0, 0],
       // These keep OHIF from labelling the edges with patient directions.
       ...{ usingDefaultValues: true, isDefaultValueSetForRowCosine: true, isDefaultValueSetForColumnCosine: true },
@@ -48,13 +48,14 @@ function metadataOf({ instance, photograph }: Reading): Record<string, object | 
 }
 
 function imageOf(photograph: Photograph, imageId: string, { utilities }: Cornerstone['cornerstone']): Types.IImage {
-  const { width, height, data } = photograph.image;
+  const { width, height, spacing } = textureOf(photograph);
+  const data = toTexture(photograph.image.data, photograph);
   return {
     ...{ imageId, width, height, columns: width, rows: height, sizeInBytes: data.length, dataType: 'Uint8Array' },
     ...{ color: true, rgba: false, invert: false, numberOfComponents: 3, photometricInterpretation: 'RGB' },
     ...{ minPixelValue: 0, maxPixelValue: 255, slope: 1, intercept: 0, windowCenter: 128, windowWidth: 256 },
-    rowPixelSpacing: rowSpacingOf(photograph),
-    columnPixelSpacing: 1,
+    columnPixelSpacing: spacing[0],
+    rowPixelSpacing: spacing[1],
     getPixelData: () => data,
     voxelManager: utilities.VoxelManager.createImageVoxelManager({
       width,

@@ -1,4 +1,11 @@
-import { classEntries, copyMasks, mapClasses, type ByClass, type VesselMasks } from '../../../src/classes';
+import {
+  classEntries,
+  copyMasks,
+  mapClasses,
+  type ByClass,
+  type VesselClass,
+  type VesselMasks,
+} from '../../../src/classes';
 import { applyEdit, type Edit } from '../../../src/edit/edit';
 import type { Connectivity } from '../../../src/graph/connectivity';
 import type { VesselGraph } from '../../../src/graph/vessel-graph';
@@ -42,6 +49,7 @@ export class Result {
   draft: Draft;
   private readonly past: Draft[] = [];
   private future: Draft[] = [];
+  private readonly classRevisions: ByClass<number>;
 
   constructor(
     origin: Origin,
@@ -50,6 +58,12 @@ export class Result {
   ) {
     this.draft = { origin, isRepairOn, rejected: [], edits: [], leftOut: [] };
     this.masks = compose(this.draft, copyMasks(origin.masks));
+    this.classRevisions = mapClasses(this.masks, () => this.revision);
+  }
+
+  /** Changes with one class's mask, so that the other need not be drawn again. */
+  revisionOf(name: VesselClass): number | undefined {
+    return this.classRevisions[name];
   }
 
   get graphs(): ByClass<VesselGraph> {
@@ -109,9 +123,16 @@ export class Result {
     this.draft = next;
     if (!haveSameMasks(previous, next)) {
       const onlyAdds = haveSameStart(previous, next) && previous.edits.every((edit, i) => edit === next.edits[i]);
-      if (onlyAdds) for (const edit of next.edits.slice(previous.edits.length)) applyEdit(this.masks, edit);
-      else this.masks = compose(next, copyMasks(next.origin.masks));
       this.revision = ++lastRevision;
+      if (!onlyAdds) this.masks = compose(next, copyMasks(next.origin.masks));
+      const changes = onlyAdds
+        ? next.edits.slice(previous.edits.length).map((edit) => applyEdit(this.masks, edit))
+        : [this.masks];
+      for (const change of changes)
+        Object.assign(
+          this.classRevisions,
+          mapClasses<unknown, number>(change, () => this.revision),
+        );
     }
     this.changed(this);
   }

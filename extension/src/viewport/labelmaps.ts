@@ -1,7 +1,7 @@
 import type { Types } from '@cornerstonejs/core';
 import type { Rgb } from '../../../src/classes';
 import type { Photograph } from '../../../src/photograph';
-import { rowSpacingOf } from '../ohif/image-loader';
+import { textureOf, toTexture } from '../ohif/texture';
 import type { Cornerstone } from '../ohif/types';
 
 /** One Cornerstone labelmap. A crossing is in two of them, which one labelmap could not hold. */
@@ -9,7 +9,8 @@ export interface Layer {
   key: string;
   /** The same for as long as the pixels are. */
   content: string;
-  paint(labels: Uint8Array): void;
+  /** On the photograph's grid. */
+  labels(): Uint8Array;
   /** Of labels 1, 2 and so on. */
   colours: Rgb[];
   opacity: number;
@@ -44,7 +45,7 @@ export class Labelmaps {
       const shown = this.shown.get(layer.key) ?? this.add(layer);
       if (shown.content !== layer.content) {
         shown.content = layer.content;
-        layer.paint(shown.labels);
+        shown.labels.set(toTexture(layer.labels(), this.photograph));
         segmentation.triggerSegmentationEvents.triggerSegmentationDataModified(shown.id);
       }
       const look = JSON.stringify([layer.colours, layer.opacity, layer.isOutlined]);
@@ -77,17 +78,17 @@ export class Labelmaps {
     }
   }
 
-  private add({ key, content, paint, colours }: Layer): Shown {
+  private add(layer: Layer): Shown {
+    const { key, content, colours } = layer;
     const { cornerstone, cornerstoneTools } = this.libraries;
     const { segmentation, Enums } = cornerstoneTools;
-    const { width, height } = this.photograph.image;
+    const { width, height, spacing } = textureOf(this.photograph);
     const id = `retinal-vessels:${key}-${nextId++}`;
-    const labels = new Uint8Array(width * height);
-    paint(labels);
+    const labels = toTexture(layer.labels(), this.photograph).slice();
     cornerstone.imageLoader.createAndCacheLocalImage(id, {
       scalarData: labels,
       dimensions: [width, height],
-      spacing: [1, rowSpacingOf(this.photograph)],
+      spacing,
       targetBuffer: { type: 'Uint8Array' },
       referencedImageId: this.imageId,
     });

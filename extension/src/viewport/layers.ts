@@ -1,5 +1,6 @@
-import { classEntries, type VesselMasks } from '../../../src/classes';
+import { classEntries, sizeOf, type VesselMasks } from '../../../src/classes';
 import { findRuns, type Components } from '../../../src/image/components';
+import { emptyMask } from '../../../src/image/image';
 import type { Result } from '../reading/result';
 import type { Display } from '../reading/view';
 import type { Layer } from './labelmaps';
@@ -9,13 +10,13 @@ import { DIFFERENCES, FRAGMENT_COLOURS, PALETTES } from './palettes';
 export function layersOf(result: Result, display: Display, compared?: [Result, Result]): Layer[] {
   if (compared && display.colouring === 'difference') {
     const [first, second] = compared;
-    const paint = (labels: Uint8Array): void => paintDifference(labels, first.masks, second.masks);
+    const labels = (): Uint8Array => differenceLabels(first.masks, second.masks);
     const colours = DIFFERENCES.map(({ colour }) => colour);
     return [
       {
         key: 'difference',
         content: `${first.revision} ${second.revision}`,
-        paint,
+        labels,
         colours,
         opacity: display.isHidden ? 0 : 1,
         isOutlined: false,
@@ -31,36 +32,37 @@ export function layersOf(result: Result, display: Display, compared?: [Result, R
       return {
         ...look,
         key: name,
-        content: `${result.revision}`,
-        paint: (labels) => labels.set(mask.data),
+        content: `${result.revisionOf(name)}`,
+        labels: () => mask.data,
         colours: [colour],
       };
-    const paint = (labels: Uint8Array): void => paintComponents(labels, components);
+    const labels = (): Uint8Array => componentLabels(components);
     return {
       ...look,
       key: `${name}-components`,
       content: `${result.analysedRevision}`,
-      paint,
+      labels,
       colours: [colour, ...FRAGMENT_COLOURS],
     };
   });
 }
 
 /** The largest component keeps its class's colour. */
-function paintComponents(labels: Uint8Array, { componentOfRun, from, to }: Components): void {
-  labels.fill(0);
+function componentLabels({ width, height, componentOfRun, from, to }: Components): Uint8Array {
+  const labels = new Uint8Array(width * height);
   componentOfRun.forEach((component, run) => {
     labels.fill(component === 0 ? 1 : 2 + ((component - 1) % FRAGMENT_COLOURS.length), from[run], to[run]);
   });
+  return labels;
 }
 
-function paintDifference(labels: Uint8Array, first: VesselMasks, second: VesselMasks): void {
+function differenceLabels(first: VesselMasks, second: VesselMasks): Uint8Array {
   const classesAt = (masks: VesselMasks) => {
     const planes = classEntries(masks).map(([, { data }]) => data);
     return (pixel: number): number => planes[0][pixel] | ((planes[1]?.[pixel] ?? 0) << 1);
   };
   const [inFirst, inSecond] = [classesAt(first), classesAt(second)];
-  labels.fill(0);
+  const labels = emptyMask(sizeOf(first)).data;
   for (const [, mask] of [...classEntries(first), ...classEntries(second)]) {
     const { from, to } = findRuns(mask);
     from.forEach((start, run) => {
@@ -71,4 +73,5 @@ function paintDifference(labels: Uint8Array, first: VesselMasks, second: VesselM
       }
     });
   }
+  return labels;
 }

@@ -2,7 +2,7 @@ import type { Types } from '@cornerstonejs/core';
 import type { Point } from '../../../src/image/image';
 import { LEFT_VIEWPORT, MODULE_IDS, RIGHT_VIEWPORT } from '../ids';
 import { viewportOptions } from '../ohif/display-sets';
-import { rowSpacingOf } from '../ohif/image-loader';
+import { rowSpacingOf } from '../ohif/texture';
 import type { DisplaySet, Services } from '../ohif/types';
 import type { Reading } from '../reading/reading';
 import type { Readings } from '../reading/readings';
