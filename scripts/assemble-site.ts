@@ -35,9 +35,19 @@ function unpackOhif(): void {
   fs.renameSync(path.join(SITE, 'LICENSE'), path.join(SITE, 'LICENSE-OHIF.txt'));
 }
 
+/** OHIF is built for a server's root. The launcher moves the page itself; its styles and workers are moved here. */
+function allowAnyPath(): void {
+  const replaceIn = (name: string, from: string, to: string): void => {
+    const text = fs.readFileSync(path.join(SITE, name), 'utf8');
+    if (text.includes(from)) fs.writeFileSync(path.join(SITE, name), text.replaceAll(from, to));
+  };
+  replaceIn('app.bundle.css', 'url(/', 'url(');
+  for (const name of fs.readdirSync(SITE).filter((file) => /^(?!app\.).*\.bundle\..*\.js$/.test(file))) {
+    replaceIn(name, '__webpack_require__.p = "/";', '__webpack_require__.p = new URL(".", location.href).pathname;');
+  }
+}
+
 function writePages(): void {
-  const css = path.join(SITE, 'app.bundle.css');
-  fs.writeFileSync(css, fs.readFileSync(css, 'utf8').replaceAll('url(/', 'url('));
   const bundle = fs.readdirSync(SITE).find((name) => /^app\.bundle\..*\.js$/.test(name)) ?? '';
   const page = fs.readFileSync(at('extension/site/index.html'), 'utf8').replace('app.bundle.js', bundle);
   fs.writeFileSync(path.join(SITE, 'index.html'), page);
@@ -60,6 +70,7 @@ async function addSample(): Promise<void> {
 fs.rmSync(SITE, { recursive: true, force: true });
 fs.mkdirSync(SITE, { recursive: true });
 unpackOhif();
+allowAnyPath();
 writePages();
 fs.cpSync(at('extension/public'), SITE, { recursive: true });
 fs.copyFileSync(at('dist/launcher/app-config.js'), path.join(SITE, 'app-config.js'));

@@ -15,7 +15,9 @@ export function findCrossings(arteries: VesselGraph, veins: VesselGraph, arteryM
   for (const artery of passagesThrough(arteries, veinMask)) {
     const vein = veinPassages.find((other) => distance(artery, other) <= Math.max(artery.reach, other.reach));
     if (!vein || crossings.some((known) => distance(known, artery) <= artery.reach + vein.reach)) continue;
-    crossings.push({ x: (artery.x + vein.x) / 2, y: (artery.y + vein.y) / 2 });
+    const [x, y] = [(artery.x + vein.x) / 2, (artery.y + vein.y) / 2];
+    // Where the overlap bends, the point between the two may lie on neither vessel.
+    crossings.push(valueAt(arteryMask, x, y) && valueAt(veinMask, x, y) ? { x, y } : { x: artery.x, y: artery.y });
   }
   return crossings;
 }

@@ -133,7 +133,8 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
   });
 
   test('a rotated JPEG opens upright, and its export opens again on it and on nothing else', async () => {
-    const jpeg = await sharp(SAMPLE).resize(700, 600).rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+    const upright = await sharp(SAMPLE).resize(700, 600).toBuffer();
+    const jpeg = await sharp(upright).rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer();
     await viewer.drop({ name: '<b>Zoë & co.jpg', bytes: jpeg });
     await showing((await photographOf(saved(jpeg))).header.SOPInstanceUID);
     expect(

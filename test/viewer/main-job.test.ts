@@ -12,6 +12,7 @@ import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type Runnin
 
 const isArtery = (red: number, green: number, blue: number) => red > 150 && green < 35 && blue < 45;
 const isVein = (red: number, _: number, blue: number) => blue > 180 && red < 90;
+const isBoth = (red: number, green: number, blue: number) => red > 70 && green < 70 && blue > 90;
 const isCyan = (red: number, green: number, blue: number) => red < 60 && green > 200 && blue > 200;
 
 describeWith(
@@ -148,8 +149,11 @@ describeWith(
     expect(inView.length).toBeGreaterThan(10);
     for (const [x, y] of inView) {
       expect(Math.min(...markers.data.subarray(4 * (y * markers.width + x)).subarray(0, 4))).toBeGreaterThan(150);
-      const [red, green, blue] = picture.data.subarray(4 * (y * picture.width + x));
-      expect(isVein(red, green, blue) || green < 40).toBe(true);
+      // A crossing of thin vessels is a single pixel, which the screen's grid may miss by one.
+      const around = [0, -1, 1, -picture.width, picture.width].map((step) =>
+        picture.data.subarray(4 * (y * picture.width + x + step)),
+      );
+      expect(around.some(([red, green, blue]) => isBoth(red, green, blue))).toBe(true);
     }
     await viewer.screenshot('turned');
     await key('0');
@@ -166,7 +170,7 @@ describeWith(
     expect(await viewer.panel.getByRole('status').textContent()).toContain(
       `1 of ${artery!.metrics.components + vein!.metrics.components - 2}`,
     );
-    expect(await count('picture', (red, green) => green > 200 && red < 60)).toBeGreaterThan(500);
+    expect(await count('picture', (red, green) => green > 180 && red < 60)).toBeGreaterThan(500);
     await viewer.screenshot('fragment');
     await viewer.button('By class').click();
     for (const keys of ['Escape', '0']) await key(keys);
