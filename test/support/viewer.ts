@@ -127,7 +127,12 @@ export class Viewer {
       .locator('.rv-viewport')
       .nth(side)
       .locator(layer === 'picture' ? 'canvas.cornerstone-canvas' : '.rv-overlay');
-    const url = await canvas.evaluate((element: HTMLCanvasElement) => element.toDataURL());
+    // OHIF draws again a moment after a change of layout, so wait until the picture stands still.
+    let [url, previous] = ['', '?'];
+    while (url !== previous) {
+      await this.settle();
+      [previous, url] = [url, await canvas.evaluate((element: HTMLCanvasElement) => element.toDataURL())];
+    }
     const { data, info } = await sharp(Buffer.from(url.split(',')[1], 'base64'))
       .ensureAlpha()
       .raw()

@@ -180,6 +180,9 @@ describeWith(
     await viewer.button('Compare').click();
     await viewer.page.getByText('Without TFFM', { exact: true }).waitFor();
     await viewer.page.waitForFunction('services.segmentationService.getSegmentations().length === 4');
+    await viewer.page.waitForFunction(
+      `services.cornerstoneViewportService.getCornerstoneViewport('retina-right').getActors().length === 3`,
+    );
     expect(await count('picture', isVein, 1)).toBeGreaterThan(2_000);
     const [withTffm, without, difference] = await viewer.row('Length, px');
     expect(withTffm).toBe(Math.round(expected.classes.artery!.metrics.length));

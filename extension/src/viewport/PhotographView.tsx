@@ -65,7 +65,11 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
   }, []);
 
   useEffect(() => {
-    if (isDrawn && viewportId === RIGHT_VIEWPORT) screen.link(LEFT_VIEWPORT);
+    if (!isDrawn || viewportId !== RIGHT_VIEWPORT) return;
+    // The left side has just halved in width, and its old zoom no longer fits.
+    screen.viewportOf(LEFT_VIEWPORT)?.resetCamera();
+    screen.viewportOf(LEFT_VIEWPORT)?.render();
+    screen.link(LEFT_VIEWPORT);
   }, [isDrawn]);
 
   useEffect(() => {
