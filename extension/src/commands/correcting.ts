@@ -26,7 +26,8 @@ export function brushClassOf({ brush }: Session, { masks }: Result): VesselClass
 export async function useTool(session: Session, point: Point, previous?: Point): Promise<void> {
   const [reading, result] = session.screen.editable ?? [];
   const { tool } = session;
-  if (!reading?.field || !result || !tool) return;
+  // A run in progress is about to replace the masks, and would take a new edit with them.
+  if (!reading?.field || !result || !tool || reading.activity) return;
   if (tool === 'landmarks') return moveLandmark(reading, result, point, previous);
   if (tool === 'brush' || tool === 'eraser') {
     const pixels = brushPixels(previous ?? point, point, session.brush.radius, reading.field);
