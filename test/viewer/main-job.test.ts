@@ -149,12 +149,13 @@ describeWith(
     expect(inView.length).toBeGreaterThan(10);
     for (const [x, y] of inView) {
       expect(Math.min(...markers.data.subarray(4 * (y * markers.width + x)).subarray(0, 4))).toBeGreaterThan(150);
-      // A crossing of thin vessels is a single pixel, which the screen's grid may miss by one.
-      const around = [0, -1, 1, -picture.width, picture.width].map((step) =>
-        picture.data.subarray(4 * (y * picture.width + x + step)),
-      );
-      expect(around.some(([red, green, blue]) => isBoth(red, green, blue))).toBe(true);
     }
+    const colours = inView.map(([x, y]) => picture.data.subarray(4 * (y * picture.width + x)));
+    const shareOf = (...kinds: (typeof isBoth)[]) =>
+      colours.filter(([red, green, blue]) => kinds.some((is) => is(red, green, blue))).length / colours.length;
+    expect(shareOf(isBoth, isArtery, isVein)).toBe(1);
+    // The screen has fewer pixels than the photograph, so it may skip a vessel that is one pixel wide.
+    expect(shareOf(isBoth)).toBeGreaterThan(0.9);
     await viewer.screenshot('turned');
     await key('0');
   });
