@@ -1,11 +1,10 @@
 import FastPriorityQueue from 'fastpriorityqueue';
 import type { VesselGraph } from '../graph/vessel-graph';
 import { distance, type Point } from '../image/image';
+import type { Disc } from '../measure/landmarks';
 import { median } from '../statistics';
 
-export interface Disc extends Point {
-  radius: number;
-}
+export type { Disc };
 
 /** A segment of the graph, directed away from its tree's root. */
 export interface Branch {

@@ -3,7 +3,8 @@ import sharp from 'sharp';
 import { openMasks } from '../../cli/platform/files';
 import { readDataset } from '../../src/dicom/dataset';
 import { ROOT } from '../support/programs';
-import { dice, readTable, SAMPLE, scratch, tffm, visibleFiles } from './run';
+import { diceOf } from '../support/photographs';
+import { readTable, SAMPLE, scratch, tffm, visibleFiles } from './run';
 
 const at = scratch();
 
@@ -62,8 +63,8 @@ describe('the sample, in every format', () => {
     const [masks, golden] = await Promise.all(
       [at('plain/retina.png'), `${ROOT}/models/golden/tffm.png`].map(openMasks),
     );
-    expect(dice(masks.artery!, golden.artery!)).toBeGreaterThan(0.97);
-    expect(dice(masks.vein!, golden.vein!)).toBeGreaterThan(0.97);
+    expect(diceOf(masks.artery!, golden.artery!)).toBeGreaterThan(0.97);
+    expect(diceOf(masks.vein!, golden.vein!)).toBeGreaterThan(0.97);
     expect(Number(readTable(at('plain'))[0].artery_components)).toBeGreaterThan(2 * Number(row.artery_components));
   });
 });

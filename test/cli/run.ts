@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import sharp from 'sharp';
-import type { Mask } from '../../src/image/image';
 import { ROOT } from '../support/programs';
 
 export const BIN = path.join(ROOT, 'bin/tffm.js');
@@ -44,13 +43,4 @@ export function visibleFiles(folder: string): string[] {
 export async function writeSample(width: number, first: string, ...copies: string[]): Promise<void> {
   await sharp(SAMPLE).resize(width).toFile(first);
   for (const copy of copies) copyFileSync(first, copy);
-}
-
-export function dice(a: Mask, b: Mask): number {
-  let [both, total] = [0, 0];
-  a.data.forEach((value, at) => {
-    both += value & b.data[at];
-    total += value + b.data[at];
-  });
-  return (2 * both) / total;
 }
