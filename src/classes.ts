@@ -1,3 +1,4 @@
+import { findRuns } from './image/components';
 import type { Mask, Size } from './image/image';
 
 /** `vessel` is a vessel of unknown class: all that a red-free photograph can show. */
@@ -27,6 +28,16 @@ export function sizeOf(masks: VesselMasks): Size {
 
 export function copyMasks(masks: VesselMasks): VesselMasks {
   return mapClasses(masks, (mask) => ({ ...mask, data: mask.data.slice() }));
+}
+
+/** All vessels, whatever their class. */
+export function unionOf(masks: VesselMasks): Mask {
+  const [first, ...others] = classEntries(masks).map(([, mask]) => mask);
+  const data = first.data.slice();
+  for (const { from, to } of others.map(findRuns)) {
+    for (let run = 0; run < from.length; run++) for (let pixel = from[run]; pixel < to[run]; pixel++) data[pixel] = 1;
+  }
+  return { ...first, data };
 }
 
 export type Rgb = readonly [number, number, number];

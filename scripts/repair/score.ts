@@ -1,6 +1,6 @@
-import { mapClasses, type VesselMasks } from '../../src/classes';
+import { mapClasses, unionOf, type VesselMasks } from '../../src/classes';
 import { PAPER_SIDE } from '../../src/evaluation/metrics';
-import { scoreMasks, unionOf, type PictureScores } from '../../src/evaluation/score';
+import { scoreMasks, type PictureScores } from '../../src/evaluation/score';
 import { pointsOf } from '../../src/graph/junctions';
 import { buildVesselGraph } from '../../src/graph/vessel-graph';
 import { findComponents } from '../../src/image/components';

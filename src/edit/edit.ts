@@ -15,14 +15,18 @@ export function applyEdit(masks: VesselMasks, edit: Edit): Edit {
   return mapClasses(edit, ({ set, cleared }, name) => {
     const data = masks[name]?.data;
     if (!data) throw new Error(`There is no ${name} mask to edit.`);
-    const write = (pixels: Uint32Array, value: number): Uint32Array =>
-      pixels.filter((pixel) => {
-        const changes = data[pixel] !== value;
-        data[pixel] = value;
-        return changes;
-      });
-    return { cleared: write(cleared, 0), set: write(set, 1) };
+    return { cleared: write(data, cleared, 0), set: write(data, set, 1) };
   });
+}
+
+function write(data: Uint8Array, pixels: Uint32Array, value: number): Uint32Array {
+  const changed = new Uint32Array(pixels.length);
+  let count = 0;
+  for (let i = 0; i < pixels.length; i++) {
+    if (data[pixels[i]] !== value) changed[count++] = pixels[i];
+    data[pixels[i]] = value;
+  }
+  return changed.subarray(0, count);
 }
 
 export function invertEdit(edit: Edit): Edit {

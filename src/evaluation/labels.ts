@@ -48,16 +48,13 @@ export function masksFromLabels(labels: RgbImage): VesselMasks {
 export function labelsFromMasks(masks: VesselMasks): RgbImage {
   const size = sizeOf(masks);
   const data = new Uint8Array(3 * size.width * size.height);
-  const colourAt: Record<VesselClass, (pixel: number) => number> = {
-    artery: () => RED,
-    vein: (pixel) => (masks.artery?.data[pixel] ? GREEN : BLUE),
-    vessel: () => RED | GREEN | BLUE,
-  };
+  const colours: Record<VesselClass, number> = { artery: RED, vein: BLUE, vessel: RED | GREEN | BLUE };
   for (const [name, mask] of classEntries(masks)) {
     const { from, to } = findRuns(mask);
+    const own = colours[name];
     from.forEach((start, run) => {
       for (let pixel = start; pixel < to[run]; pixel++) {
-        const colour = colourAt[name](pixel);
+        const colour = own === BLUE && data[3 * pixel] ? GREEN : own;
         data[3 * pixel] = colour & RED ? 255 : 0;
         data[3 * pixel + 1] = colour & GREEN ? 255 : 0;
         data[3 * pixel + 2] = colour & BLUE ? 255 : 0;

@@ -1,4 +1,4 @@
-import { classEntries, mapClasses, sizeOf, type VesselMasks } from '../classes';
+import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../classes';
 import { InputError } from '../errors';
 import { emptyMask, type Mask, type Size } from '../image/image';
 import { compareMasks, type Scores } from './metrics';
@@ -41,12 +41,6 @@ export function resizeMask({ width, height, data }: Mask, size: Size): Mask {
     for (const column of columns) resized.data[at++] = data[row + column];
   }
   return resized;
-}
-
-export function unionOf(masks: VesselMasks): Mask {
-  const union = emptyMask(sizeOf(masks));
-  for (const [, { data }] of classEntries(masks)) for (let at = 0; at < data.length; at++) union.data[at] |= data[at];
-  return union;
 }
 
 function without(mask: Mask, unknown?: Mask): Mask {

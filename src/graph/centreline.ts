@@ -1,4 +1,4 @@
-import { norm, type Mask } from '../image/image';
+import { norm, valueAt, type Mask } from '../image/image';
 
 /** An ordered, smoothed line along a vessel, with a point about every pixel. */
 export interface Centreline {
@@ -11,11 +11,10 @@ export interface Centreline {
 
 /** A Gaussian of 2 px takes out the pixel grid's stair steps, which would add up to 8% to a length. */
 const SIGMA = 2;
-const BELL = Array.from({ length: 3 * SIGMA + 1 }, (_, offset) => Math.exp(-(offset ** 2) / (2 * SIGMA ** 2)));
+const BELL = Float64Array.from({ length: 3 * SIGMA + 1 }, (_, offset) => Math.exp(-(offset ** 2) / (2 * SIGMA ** 2)));
 
 export function centrelineOf(pixels: number[], mask: Mask): Centreline {
-  const x = smooth(pixels.map((pixel) => pixel % mask.width));
-  const y = smooth(pixels.map((pixel) => Math.floor(pixel / mask.width)));
+  const { x, y } = smooth(pixels, mask.width);
   const last = pixels.length - 1;
   const widths = new Float32Array(pixels.length);
   let length = 0;
@@ -32,23 +31,41 @@ export function centrelineOf(pixels: number[], mask: Mask): Centreline {
 }
 
 /** The line is mirrored through its end points, so they stay in place and a straight line stays straight. */
-function smooth(values: number[]): Float32Array {
-  const last = values.length - 1;
-  const reach = Math.min(last, BELL.length - 1);
-  const smoothed = new Float32Array(values.length);
-  for (let i = 0; i <= last; i++) {
-    let total = values[i];
-    let weight = 1;
-    for (let offset = 1; offset <= reach; offset++) {
-      const before = i >= offset ? values[i - offset] : 2 * values[0] - values[offset - i];
-      const after = i + offset <= last ? values[i + offset] : 2 * values[last] - values[2 * last - i - offset];
-      total += BELL[offset] * (before + after);
-      weight += 2 * BELL[offset];
-    }
-    smoothed[i] = total / weight;
+function smooth(pixels: number[], width: number): Pick<Centreline, 'x' | 'y'> {
+  const count = pixels.length;
+  const reach = Math.min(count - 1, BELL.length - 1);
+  const [first, last] = [reach, reach + count - 1];
+  // Columns and rows in turn.
+  if (padded.length < 2 * (count + 2 * reach)) padded = new Int32Array(4 * (count + 2 * reach));
+  const line = padded;
+  for (let i = 0; i < count; i++) {
+    const row = (pixels[i] / width) | 0;
+    line[2 * (first + i)] = pixels[i] - row * width;
+    line[2 * (first + i) + 1] = row;
   }
-  return smoothed;
+  let weight = 1;
+  for (let offset = 1; offset <= reach; offset++) {
+    weight += 2 * BELL[offset];
+    for (let axis = 0; axis < 2; axis++) {
+      line[2 * (first - offset) + axis] = 2 * line[2 * first + axis] - line[2 * (first + offset) + axis];
+      line[2 * (last + offset) + axis] = 2 * line[2 * last + axis] - line[2 * (last - offset) + axis];
+    }
+  }
+  const [x, y] = [new Float32Array(count), new Float32Array(count)];
+  for (let i = 0, at = 2 * first; i < count; i++, at += 2) {
+    let columns = line[at];
+    let rows = line[at + 1];
+    for (let offset = 1; offset <= reach; offset++) {
+      columns += BELL[offset] * (line[at - 2 * offset] + line[at + 2 * offset]);
+      rows += BELL[offset] * (line[at + 1 - 2 * offset] + line[at + 1 + 2 * offset]);
+    }
+    x[i] = columns / weight;
+    y[i] = rows / weight;
+  }
+  return { x, y };
 }
+
+let padded = new Int32Array();
 
 /** The distance along a direction at which the interpolated mask falls to one half. */
 export function toWall(mask: Mask, x: number, y: number, dx: number, dy: number): number {
@@ -66,20 +83,19 @@ export function toWall(mask: Mask, x: number, y: number, dx: number, dy: number)
   }
 }
 
-function coverage({ width, height, data }: Mask, x: number, y: number): number {
+function coverage(mask: Mask, x: number, y: number): number {
+  const { width, height, data } = mask;
   const column = Math.floor(x);
   const row = Math.floor(y);
   const at = row * width + column;
+  const right = x - column;
+  const left = 1 - right;
   if (column >= 0 && row >= 0 && column < width - 1 && row < height - 1) {
-    const corners = data[at] + data[at + 1] + data[at + width] + data[at + width + 1];
-    if (corners % 4 === 0) return corners / 4;
+    const upper = left * data[at] + right * data[at + 1];
+    return upper + (y - row) * (left * data[at + width] + right * data[at + width + 1] - upper);
   }
-  const left = column >= 0 && column < width ? column + 1 - x : 0;
-  const right = column >= -1 && column < width - 1 ? x - column : 0;
-  let total = 0;
-  if (row >= 0 && row < height) total += (row + 1 - y) * ((left && left * data[at]) + (right && right * data[at + 1]));
-  if (row >= -1 && row < height - 1) {
-    total += (y - row) * ((left && left * data[at + width]) + (right && right * data[at + width + 1]));
-  }
-  return total;
+  const upper = left * valueAt(mask, column, row) + right * valueAt(mask, column + 1, row);
+  return (
+    upper + (y - row) * (left * valueAt(mask, column, row + 1) + right * valueAt(mask, column + 1, row + 1) - upper)
+  );
 }

@@ -4,7 +4,7 @@ import type { Point } from '../image/image';
 import { isInField } from '../segmentation/field-of-view';
 import { sum } from '../statistics';
 import { findCrossings } from './crossings';
-import { buildVesselGraph, type VesselGraph, type VesselNode } from './vessel-graph';
+import { buildVesselGraph, type VesselGraph } from './vessel-graph';
 
 export interface ConnectivityMetrics {
   components: number;
@@ -68,7 +68,7 @@ function describe(graph: VesselGraph, field?: Spans): ClassConnectivity {
 }
 
 /** Thinning stops a radius or so short of where the vessel does, and the networks fade a little before the rim. */
-export function isAtRim({ x, y, radius }: VesselNode, field: Spans): boolean {
+export function isAtRim({ x, y, radius }: Point & { radius: number }, field: Spans): boolean {
   const reach = 2 * radius + field.left.length / 200;
   return [-reach, reach].some((offset) => !isInField(field, x + offset, y) || !isInField(field, x, y + offset));
 }

@@ -1,19 +1,30 @@
 import type { Runs } from '../image/components';
 import type { Mask } from '../image/image';
 
-/** The mask without holes of one pixel, which the pixel grid leaves in sharp forks. It is copied only if it has any. */
-export function withoutPinholes(mask: Mask, { from, to }: Runs): Mask {
-  const { width, data } = mask;
-  const holes = to.filter(
-    (hole, run) =>
-      from[run + 1] === hole + 1 &&
-      hole % width > 0 &&
-      hole % width < width - 1 &&
-      data[hole - width] &&
-      data[hole + width],
-  );
-  if (holes.length === 0) return mask;
+/**
+ * A mask and its runs without holes of one pixel, which the pixel grid leaves in sharp forks.
+ * The mask is copied only if it has any. Each hole becomes a run of its own, at the end.
+ */
+export function withoutPinholes(mask: Mask, runs: Runs): { mask: Mask; runs: Omit<Runs, 'rowStart'> } {
+  const { width, height, data } = mask;
+  const { from, to } = runs;
+  const holes: number[] = [];
+  for (let run = 1; run < from.length; run++) {
+    const hole = to[run - 1];
+    if (from[run] !== hole + 1 || hole % width === 0 || hole % width === width - 1) continue;
+    if (data[hole - width] && data[hole + width]) holes.push(hole);
+  }
+  if (holes.length === 0) return { mask, runs };
   const filled = data.slice();
   for (const hole of holes) filled[hole] = 1;
-  return { ...mask, data: filled };
+  const extended = (ends: Int32Array, offset: number): Int32Array => {
+    const all = new Int32Array(ends.length + holes.length);
+    all.set(ends);
+    holes.forEach((hole, i) => (all[ends.length + i] = hole + offset));
+    return all;
+  };
+  return {
+    mask: { width, height, data: filled },
+    runs: { width, height, from: extended(from, 0), to: extended(to, 1) },
+  };
 }

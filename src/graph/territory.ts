@@ -1,5 +1,5 @@
+import { findRuns } from '../image/components';
 import type { Mask } from '../image/image';
-import { sum } from '../statistics';
 import type { Junction } from './junctions';
 import type { VesselGraph } from './vessel-graph';
 
@@ -17,13 +17,14 @@ export interface Territory {
  */
 export function territoryOf(
   mask: Mask,
-  { segments, components }: VesselGraph,
+  { segments }: VesselGraph,
   junctions: Junction[],
   ownerAt: (segment: number, point: number) => number | undefined,
   reserved: number[] = [],
 ): Territory {
   const { width, height, data } = mask;
-  const pixels = new Uint32Array(sum(components.areas));
+  const { from, to } = findRuns(mask);
+  const pixels = new Uint32Array(to.reduce((area, end, run) => area + end - from[run], 0));
   const owners = new Int32Array(pixels.length);
   const open = data.slice();
   for (const pixel of reserved) open[pixel] = 0;

@@ -1,4 +1,4 @@
-import { componentAt, findComponents, findRuns, type Components } from '../image/components';
+import { componentAt, findComponents, type Components } from '../image/components';
 import { pointOf, type Mask, type Point } from '../image/image';
 import { centrelineOf, type Centreline } from './centreline';
 import { withoutPinholes } from './pinholes';
@@ -31,8 +31,8 @@ export interface VesselGraph {
 
 export function buildVesselGraph(vessels: Mask): VesselGraph {
   const components = findComponents(vessels);
-  const mask = withoutPinholes(vessels, components);
-  const knots = traceSkeleton(thin(mask === vessels ? components : findRuns(mask), true), mask.width);
+  const { mask, runs } = withoutPinholes(vessels, components);
+  const knots = traceSkeleton(thin(runs, true), mask.width);
   tidy(knots, mask);
 
   const nodeOf = new Map<Knot, number>([...knots].map((knot, i) => [knot, i]));

@@ -19,56 +19,82 @@ export interface Components extends Runs {
 export function findRuns({ width, height, data }: Mask): Runs {
   const words = new DataView(data.buffer, data.byteOffset, data.byteLength);
   const rowStart = new Int32Array(height + 1);
-  const from: number[] = [];
-  const to: number[] = [];
+  let [from, to]: Int32Array[] = [new Int32Array(), new Int32Array()];
+  let count = 0;
   for (let y = 0; y < height; y++) {
-    const end = (y + 1) * width;
-    let pixel = y * width;
-    for (;;) {
-      while (pixel + 8 <= end && (words.getInt32(pixel, true) | words.getInt32(pixel + 4, true)) === 0) pixel += 8;
-      while (pixel < end && data[pixel] === 0) pixel++;
-      if (pixel === end) break;
-      from.push(pixel);
-      while (pixel < end && data[pixel] !== 0) pixel++;
-      to.push(pixel);
-    }
-    rowStart[y + 1] = from.length;
+    if (count + width > from.length) [from, to] = [from, to].map((ends) => resized(ends, 2 * count + 8 * width));
+    rowStart[y + 1] = count = findRunsInRow(data, words, y * width, (y + 1) * width, from, to, count);
   }
-  return { width, height, rowStart, from: new Int32Array(from), to: new Int32Array(to) };
+  return { width, height, rowStart, from: from.slice(0, count), to: to.slice(0, count) };
+}
+
+function resized(values: Int32Array, length: number): Int32Array {
+  const longer = new Int32Array(length);
+  longer.set(values);
+  return longer;
+}
+
+/** Returns the new count of runs. */
+function findRunsInRow(
+  data: Uint8Array,
+  words: DataView,
+  pixel: number,
+  end: number,
+  from: Int32Array,
+  to: Int32Array,
+  count: number,
+): number {
+  for (;;) {
+    // Eight pixels at a time: as a double, they are zero only if each is.
+    while (pixel + 8 <= end && words.getFloat64(pixel, true) === 0) pixel += 8;
+    while (pixel < end && data[pixel] === 0) pixel++;
+    if (pixel === end) return count;
+    from[count] = pixel;
+    while (pixel < end && data[pixel] !== 0) pixel++;
+    to[count++] = pixel;
+  }
 }
 
 export function findComponents(mask: Mask): Components {
   const runs = findRuns(mask);
-  const { width, height, rowStart, from, to } = runs;
-  const parent = from.map((_, run) => run);
-  const root = (run: number): number => {
-    while (parent[run] !== run) run = parent[run] = parent[parent[run]];
-    return run;
-  };
+  const { from, to } = runs;
+  const componentOfRun = linkRuns(runs);
+  const areas: number[] = [];
+  for (let run = 0; run < from.length; run++) {
+    const earlier = componentOfRun[run];
+    componentOfRun[run] = earlier === run ? areas.push(0) - 1 : componentOfRun[earlier];
+    areas[componentOfRun[run]] += to[run] - from[run];
+  }
+  const order = [...areas.keys()].sort((a, b) => areas[b] - areas[a]);
+  const rank = new Int32Array(order.length);
+  order.forEach((component, place) => (rank[component] = place));
+  for (let run = 0; run < from.length; run++) componentOfRun[run] = rank[componentOfRun[run]];
+  return { ...runs, componentOfRun, areas: order.map((component) => areas[component]) };
+}
+
+/** For each run an earlier one of its component, or itself if it is the first. */
+function linkRuns({ width, height, rowStart, from, to }: Runs): Int32Array {
+  const parent = new Int32Array(from.length);
+  for (let run = 0; run < parent.length; run++) parent[run] = run;
   for (let y = 1; y < height; y++) {
     let above = rowStart[y - 1];
     let run = rowStart[y];
     while (above < rowStart[y] && run < rowStart[y + 1]) {
-      if (from[above] + width <= to[run] && from[run] <= to[above] + width) parent[root(run)] = root(above);
+      if (from[above] + width <= to[run] && from[run] <= to[above] + width) {
+        const a = rootOf(parent, above);
+        const b = rootOf(parent, run);
+        parent[Math.max(a, b)] = Math.min(a, b);
+      }
       if (to[above] + width < to[run]) above++;
       else run++;
     }
   }
-  const areaOfRoot = new Int32Array(parent.length);
-  const roots: number[] = [];
-  for (let run = 0; run < parent.length; run++) {
-    const top = root(run);
-    if (top === run) roots.push(run);
-    areaOfRoot[top] += to[run] - from[run];
-  }
-  roots.sort((a, b) => areaOfRoot[b] - areaOfRoot[a]);
-  const rank = new Int32Array(parent.length);
-  roots.forEach((run, component) => (rank[run] = component));
-  return {
-    ...runs,
-    componentOfRun: from.map((_, run) => rank[root(run)]),
-    areas: roots.map((run) => areaOfRoot[run]),
-  };
+  return parent;
+}
+
+function rootOf(parent: Int32Array, run: number): number {
+  while (parent[run] !== run) run = parent[run] = parent[parent[run]];
+  return run;
 }
 
 /** The component that holds a pixel, or undefined on the background. */

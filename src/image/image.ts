@@ -52,7 +52,7 @@ export function distance(a: Point, b: Point): number {
 
 /** The value at the nearest pixel; 0 outside the mask. */
 export function valueAt({ width, height, data }: Mask, x: number, y: number): number {
-  const column = Math.round(x);
-  const row = Math.round(y);
+  const column = Math.floor(x + 0.5);
+  const row = Math.floor(y + 0.5);
   return column < 0 || row < 0 || column >= width || row >= height ? 0 : data[row * width + column];
 }

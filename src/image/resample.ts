@@ -20,7 +20,7 @@ interface Taps {
 }
 
 /** Pillow's sampling grid and antialiasing, which the networks were trained with. */
-function tapsFor(length: number, extent: number, target: number, filter: Filter): Taps {
+export function tapsFor(length: number, extent: number, target: number, filter: Filter): Taps {
   const scale = extent / target;
   const stretch = Math.max(1, scale);
   const count = Math.min(length, Math.ceil(2 * filter.support * stretch));
@@ -72,8 +72,7 @@ function resampleRows({ width, height, data }: Plane, { count, first, weights }:
   return { width: height, height: target, data: out };
 }
 
-/** `extent` is the part of the plane, from its top left corner, that fills the target. It may be fractional. */
-export function resample(plane: Plane, target: Size, filter: Filter, extent: Size = plane): Plane {
-  const across = resampleRows(plane, tapsFor(plane.width, extent.width, target.width, filter));
-  return resampleRows(across, tapsFor(plane.height, extent.height, target.height, filter));
+export function resample(plane: Plane, target: Size, filter: Filter): Plane {
+  const across = resampleRows(plane, tapsFor(plane.width, plane.width, target.width, filter));
+  return resampleRows(across, tapsFor(plane.height, plane.height, target.height, filter));
 }

@@ -10,81 +10,72 @@ export interface FractalDimensions {
 
 /** By boxes of side 2, 4, … up to a quarter of the shorter side. Undefined for an empty or tiny mask. */
 export function fractalDimensions(runs: Runs): FractalDimensions | undefined {
-  const levels: FractalDimensions[] = [];
-  for (let side = 2, boxes = boxesOfTwo(runs); side <= Math.min(runs.width, runs.height) / 4; side *= 2) {
-    levels.push(entropies(boxes));
-    boxes = doubled(boxes, runs.width);
-  }
-  if (levels.length < 2 || runs.from.length === 0) return undefined;
+  const count = Math.floor(Math.log2(Math.min(runs.width, runs.height) / 4));
+  if (count < 2 || runs.from.length === 0) return undefined;
+  const levels = countBoxes(runs, count).map((level) => level.entropies());
   const offsets = levels.map((_, i) => i - (levels.length - 1) / 2);
   const fall = (key: keyof FractalDimensions): number =>
     -sum(levels.map((level, i) => level[key] * offsets[i])) / sum(offsets.map((offset) => offset ** 2));
   return { capacity: fall('capacity'), information: fall('information'), correlation: fall('correlation') };
 }
 
-/** The boxes that hold any of a mask, row by row, with the number of its pixels in each. */
-interface Boxes {
-  rowStart: Int32Array;
-  column: Int32Array;
-  mass: Int32Array;
-}
-
-function boxesOfTwo({ width, height, rowStart, from, to }: Runs): Boxes {
-  let most = 0;
-  for (let run = 0; run < from.length; run++) most += ((to[run] - from[run]) >> 1) + 2;
-  return gather(height, width, most, (y, add) => {
+/** Goes down the mask once. Each finished row of boxes pours into the row of the next size. */
+function countBoxes({ width, height, rowStart, from, to }: Runs, count: number): Level[] {
+  const levels = Array.from({ length: count }, (_, i) => new Level((width >> (i + 1)) + 1));
+  const [smallest] = levels;
+  for (let y = 0; y < height; y++) {
     for (let run = rowStart[y]; run < rowStart[y + 1]; run++) {
       const end = to[run] - y * width;
-      for (let x = from[run] - y * width; x < end; x = (x | 1) + 1) add(x >> 1, Math.min(end, (x | 1) + 1) - x);
+      for (let x = from[run] - y * width; x < end; x = (x | 1) + 1)
+        smallest.add(x >> 1, Math.min(end, (x | 1) + 1) - x);
     }
-  });
-}
-
-function doubled({ rowStart, column, mass }: Boxes, width: number): Boxes {
-  return gather(rowStart.length - 1, width, rowStart[rowStart.length - 1], (y, add) => {
-    for (let box = rowStart[y]; box < rowStart[y + 1]; box++) add(column[box] >> 1, mass[box]);
-  });
-}
-
-/** Sums each two rows into one row of boxes. */
-function gather(
-  rows: number,
-  width: number,
-  most: number,
-  visitRow: (y: number, add: (column: number, mass: number) => void) => void,
-): Boxes {
-  const rowStart = new Int32Array(Math.ceil(rows / 2) + 1);
-  const [column, mass] = [new Int32Array(most), new Int32Array(most)];
-  const boxOfColumn = new Int32Array(width).fill(-1);
-  let [count, first] = [0, 0];
-  const add = (at: number, amount: number): void => {
-    if (boxOfColumn[at] < first) column[(boxOfColumn[at] = count++)] = at;
-    mass[boxOfColumn[at]] += amount;
-  };
-  for (let y = 0; y < rows; y++) {
-    if (y % 2 === 0) first = count;
-    visitRow(y, add);
-    rowStart[(y >> 1) + 1] = count;
+    for (let i = 0; i < count && ((y + 1) % (2 << i) === 0 || y === height - 1); i++)
+      levels[i].endRow(levels.at(i + 1));
   }
-  return { rowStart, column, mass };
+  return levels;
 }
 
-/** Rényi's entropies of orders 0, 1 and 2, in bits. */
-function entropies({ rowStart, mass }: Boxes): FractalDimensions {
-  const count = rowStart[rowStart.length - 1];
-  let total = 0;
-  let logs = 0;
-  let squares = 0;
-  for (let box = 0; box < count; box++) {
-    total += mass[box];
-    logs += mass[box] < SMALL_LOGS.length ? SMALL_LOGS[mass[box]] : mass[box] * Math.log2(mass[box]);
-    squares += mass[box] * mass[box];
+/** The boxes of one size: the row being filled, and totals over the rows before it. */
+class Level {
+  private readonly masses: Int32Array;
+  private readonly filled: Int32Array;
+  private filledCount = 0;
+  private readonly totals = { boxes: 0, mass: 0, logs: 0, squares: 0 };
+
+  constructor(columns: number) {
+    this.masses = new Int32Array(columns);
+    this.filled = new Int32Array(columns + 1);
   }
-  return {
-    capacity: Math.log2(count),
-    information: Math.log2(total) - logs / total,
-    correlation: Math.log2(total ** 2 / squares),
-  };
+
+  add(column: number, mass: number): void {
+    this.filled[this.filledCount] = column;
+    this.filledCount += Number(this.masses[column] === 0);
+    this.masses[column] += mass;
+  }
+
+  endRow(larger?: Level): void {
+    const { masses, filled, totals } = this;
+    for (let i = 0; i < this.filledCount; i++) {
+      const mass = masses[filled[i]];
+      masses[filled[i]] = 0;
+      larger?.add(filled[i] >> 1, mass);
+      totals.mass += mass;
+      totals.logs += mass < SMALL_LOGS.length ? SMALL_LOGS[mass] : mass * Math.log2(mass);
+      totals.squares += mass * mass;
+    }
+    totals.boxes += this.filledCount;
+    this.filledCount = 0;
+  }
+
+  /** Rényi's entropies of orders 0, 1 and 2, in bits. */
+  entropies(): FractalDimensions {
+    const { boxes, mass, logs, squares } = this.totals;
+    return {
+      capacity: Math.log2(boxes),
+      information: Math.log2(mass) - logs / mass,
+      correlation: Math.log2(mass ** 2 / squares),
+    };
+  }
 }
 
 const SMALL_LOGS = Float64Array.from({ length: 65 }, (_, mass) => mass && mass * Math.log2(mass));

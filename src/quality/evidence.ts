@@ -6,7 +6,7 @@ import type { Disc, Landmarks } from '../measure/landmarks';
 import { zoneAround } from '../measure/regions';
 import { areaOfSector, countPixels, isInSector } from '../measure/sector';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import { toPhotograph, type Prediction } from '../segmentation/prediction';
+import { toNetwork, toPhotograph, type Prediction } from '../segmentation/prediction';
 import { median, quantile } from '../statistics';
 
 export interface QualityInput {
@@ -69,13 +69,19 @@ function largeTrees(prediction: Prediction): { mask: Mask; confidence: number } 
   const logits = vesselLogits(prediction);
   const mask = emptyMask({ width: side, height: side });
   let [possible, sure] = [0, 0];
-  for (let pixel = 0; pixel < logits.length; pixel++) {
-    if (logits[pixel] < -SURE_LOGIT) continue;
-    const { x, y } = toPhotograph(pointOf(pixel, side), field.crop, side);
-    if (!isInField(field, x, y)) continue;
-    possible++;
-    if (logits[pixel] > SURE_LOGIT) sure++;
-    if (logits[pixel] > 0) mask.data[pixel] = 1;
+  for (let row = 0; row < side; row++) {
+    const y = Math.round(toPhotograph({ x: 0, y: row }, field.crop, side).y);
+    const [first, end] = [field.left, field.right].map((edge) => {
+      const { x } = toNetwork({ x: (edge[y] ?? 0) - 0.5, y }, field.crop, side);
+      return row * side + Math.max(0, Math.min(side, Math.ceil(x)));
+    });
+    for (let pixel = first; pixel < end; pixel++) {
+      const logit = logits[pixel];
+      if (logit < -SURE_LOGIT) continue;
+      possible++;
+      if (logit > SURE_LOGIT) sure++;
+      if (logit > 0) mask.data[pixel] = 1;
+    }
   }
   const { areas, componentOfRun, from, to } = findComponents(mask);
   componentOfRun.forEach((component, run) => {
@@ -111,21 +117,24 @@ function wallsOf(
 ): Pick<QualityEvidence, 'contrast' | 'sharpness'> {
   const { field, side } = prediction;
   const logits = vesselLogits(prediction);
-  const offsets = [-1, 1, 4].map((steps) => (steps * field.crop.side) / 400);
-  const profile = [0, 0, 0];
-  let count = 0;
+  const reach = field.crop.side / 400;
+  const isProbed = (x: number, y: number): boolean => isInField(field, x - 1, y - 1) && isInField(field, x + 1, y + 1);
+  let [inside, edge, outside, count] = [0, 0, 0, 0];
   for (let pixel = side; pixel < logits.length - side; pixel += 3) {
     if (!trees.data[pixel] || logits[pixel] > 1) continue;
     const dx = logits[pixel - 1] - logits[pixel + 1];
     const dy = logits[pixel - side] - logits[pixel + side];
     const slope = norm(dx, dy);
     const wall = toPhotograph(pointOf(pixel, side), field.crop, side);
-    const probes = offsets.map((offset) => ({ x: wall.x + (offset * dx) / slope, y: wall.y + (offset * dy) / slope }));
-    if (!probes.every(({ x, y }) => isInField(field, x - 1, y - 1) && isInField(field, x + 1, y + 1))) continue;
-    probes.forEach((probe, i) => (profile[i] += greenAt(image, probe)));
+    const across = (reach * dx) / slope;
+    const down = (reach * dy) / slope;
+    // The field is convex, so the middle probe is in it when the other two are.
+    if (!isProbed(wall.x - across, wall.y - down) || !isProbed(wall.x + 4 * across, wall.y + 4 * down)) continue;
+    inside += greenAt(image, wall.x - across, wall.y - down);
+    edge += greenAt(image, wall.x + across, wall.y + down);
+    outside += greenAt(image, wall.x + 4 * across, wall.y + 4 * down);
     count++;
   }
-  const [inside, edge, outside] = profile;
   if (count === 0) return {};
   return {
     contrast: (outside - inside) / count,
@@ -133,8 +142,9 @@ function wallsOf(
   };
 }
 
-function greenAt({ width, data }: RgbImage, { x, y }: Point): number {
-  const [across, down] = [x % 1, y % 1];
+function greenAt({ width, data }: RgbImage, x: number, y: number): number {
+  const across = x - Math.floor(x);
+  const down = y - Math.floor(y);
   const at = 3 * (Math.floor(y) * width + Math.floor(x)) + 1;
   const inRow = (first: number): number => data[first] + (data[first + 3] - data[first]) * across;
   return inRow(at) * (1 - down) + inRow(at + 3 * width) * down;

@@ -2,6 +2,7 @@ import { pointOf } from '../image/image';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
 import { toNetwork, toPhotograph, type Prediction } from '../segmentation/prediction';
 import { median } from '../statistics';
+import { Blocks } from './blocks';
 
 /**
  * A network's output at positions in the photograph. It is measured against the same picture's typical logits,
@@ -11,6 +12,7 @@ export interface Evidence {
   field: FieldOfView;
   /** The picture's scale: 1/512 of the field of view, in pixels. All lengths in the repair are multiples of it. */
   unit: number;
+  blocks: Blocks;
   /** 0 at the threshold, 1 in typical background, below 0 in a vessel, and Infinity outside the field. */
   absenceAt(x: number, y: number): number;
   /** 1 in a typical artery, -1 in a typical vein. */
@@ -35,11 +37,13 @@ export function evidenceOf({ field, side, logits }: Prediction): Evidence {
 
   const origin = toNetwork({ x: 0, y: 0 }, field.crop, side);
   const scale = side / field.crop.side;
-  const cellOf = (position: number): number => Math.max(0, Math.min(side - 1, Math.round(position)));
+  const cellOf = (position: number): number => Math.max(0, Math.min(side - 1, (position + 0.5) | 0));
   const indexOf = (x: number, y: number): number => cellOf(origin.y + y * scale) * side + cellOf(origin.x + x * scale);
+  const unit = field.crop.side / 512;
   return {
     field,
-    unit: field.crop.side / 512,
+    unit,
+    blocks: new Blocks(field, unit),
     absenceAt: (x, y) => (isInField(field, x, y) ? -vessel[indexOf(x, y)] / typicalAbsence : Infinity),
     leanAt(x, y) {
       const at = indexOf(x, y);

@@ -2,8 +2,10 @@ import { classEntries, type VesselClass, type VesselMasks } from '../classes';
 import { isAtRim } from '../graph/connectivity';
 import { armOf, pointsOf } from '../graph/junctions';
 import { buildVesselGraph } from '../graph/vessel-graph';
-import type { Mask, Point } from '../image/image';
+import { findComponents, type Components } from '../image/components';
+import { emptyMask, pointOf, type Mask, type Point } from '../image/image';
 import { isAtDisc, type Disc } from '../trees/trees';
+import type { Blocks } from './blocks';
 import type { Evidence } from './evidence';
 
 /** Where a vessel stops, and may go on. */
@@ -26,8 +28,8 @@ export interface Fragment {
   tips: Tip[];
   /** Its longest segment. */
   line: Point[];
-  /** Each run's first pixel, and one past its last. */
-  runs: [number, number][];
+  /** For each run in turn, its first pixel and one past its last. */
+  runs: number[];
 }
 
 /** One class of vessels. */
@@ -45,13 +47,13 @@ export function findLayers(masks: VesselMasks, evidence: Evidence, disc?: Disc):
 
 export function pixelsOf({ runs }: Fragment): Uint32Array {
   const pixels: number[] = [];
-  for (const [from, to] of runs) for (let pixel = from; pixel < to; pixel++) pixels.push(pixel);
+  for (let i = 0; i < runs.length; i += 2) for (let pixel = runs[i]; pixel < runs[i + 1]; pixel++) pixels.push(pixel);
   return new Uint32Array(pixels);
 }
 
-function layerOf(name: VesselClass, mask: Mask, { unit, field, absenceAt }: Evidence, disc?: Disc): Layer {
-  const graph = buildVesselGraph(mask);
-  const { areas, componentOfRun, from, to } = graph.components;
+function layerOf(name: VesselClass, mask: Mask, { unit, blocks, field, absenceAt }: Evidence, disc?: Disc): Layer {
+  const components = findComponents(mask);
+  const { areas, componentOfRun, from, to } = components;
   const fragments = areas.map<Fragment>((_, component) => ({
     name,
     isLargest: component === 0,
@@ -63,41 +65,57 @@ function layerOf(name: VesselClass, mask: Mask, { unit, field, absenceAt }: Evid
     line: [],
     runs: [],
   }));
-  componentOfRun.forEach((component, run) => fragments[component].runs.push([from[run], to[run]]));
+  for (let run = 0; run < from.length; run++) fragments[componentOfRun[run]].runs.push(from[run], to[run]);
+  const { cover, owners } = coverApart(components, blocks);
+  const graph = buildVesselGraph(cover);
+  const fragmentOf: Fragment[] = [];
+  graph.components.componentOfRun.forEach((component, run) => {
+    fragmentOf[component] = fragments[owners[graph.components.from[run]] - 1];
+  });
 
   for (const segment of graph.segments.toSorted((a, b) => b.length - a.length)) {
-    const fragment = fragments[segment.component];
-    const { x, y, length } = segment;
+    const fragment = fragmentOf[segment.component];
+    const { x, y } = segment;
+    const length = (segment.length * blocks.side) / unit;
     let sureness = 0;
-    for (let i = 0; i < x.length; i++) sureness += Math.max(0, Math.min(1, absenceAt(x[i], y[i]) / SURE_ABSENCE));
-    fragment.length += length / unit;
-    fragment.sureLength += (sureness / x.length) * (length / unit);
-    if (fragment.line.length === 0) fragment.line = pointsOf(segment);
+    for (let i = 0; i < x.length; i++) {
+      sureness += Math.max(0, Math.min(1, absenceAt(blocks.toPixel(x[i]), blocks.toPixel(y[i])) / SURE_ABSENCE));
+    }
+    fragment.length += length;
+    fragment.sureLength += (sureness / x.length) * length;
+    if (fragment.line.length === 0) fragment.line = pointsOf(segment).map(blocks.toPhotograph);
   }
 
   graph.nodes.forEach((node, index) => {
-    const { x, y, radius, segments, component } = node;
-    const fragment = fragments[component];
-    fragment.reachesDisc ||= isAtDisc(node, disc);
-    if (fragment.line.length === 0) fragment.line = [{ x, y }];
+    const fragment = fragmentOf[node.component];
+    const { segments } = node;
+    const place = blocks.pixelIn(node, mask);
+    const radius = blocks.toWidth(2 * node.radius) / 2;
+    fragment.reachesDisc ||= isAtDisc(place, disc);
+    if (fragment.line.length === 0) fragment.line = [place];
     if (segments.length > 1) return;
-    if (isAtRim(node, field)) {
+    if (isAtRim({ ...place, radius }, field)) {
       // A vessel that leaves the field of view has no gap there.
       fragment.reachesRim = true;
-    } else if (fragment.length * unit > 2 * radius + unit) {
+    } else if (segments.length === 1 && fragment.length * unit > 2 * radius + unit) {
       const { direction, width } = armOf(graph, segments[0], graph.segments[segments[0]].from === index);
-      fragment.tips.push({ x, y, heading: { x: -direction.x, y: -direction.y }, width });
+      fragment.tips.push({ ...place, heading: { x: -direction.x, y: -direction.y }, width: blocks.toWidth(width) });
     } else if (fragment.tips.length === 0) {
-      fragment.tips.push({ x, y, width: 2 * radius });
+      fragment.tips.push({ ...place, width: 2 * radius });
     }
   });
 
+  // A crumb beside a larger fragment has no block of its own.
+  for (const fragment of fragments) {
+    if (fragment.line.length === 0) fragment.line = [pointOf(fragment.runs[0], mask.width)];
+  }
   // What has no end inside the field runs along its rim, and is the rim's own shadow.
   for (const fragment of fragments) fragment.reachesRim &&= fragment.tips.length > 0;
 
   const fragmentAt = (pixel: number): Fragment | undefined => {
     if (!mask.data[pixel]) return undefined;
-    let [low, high] = [0, from.length - 1];
+    let low = 0;
+    let high = from.length - 1;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (to[middle] <= pixel) low = middle + 1;
@@ -106,4 +124,32 @@ function layerOf(name: VesselClass, mask: Mask, { unit, field, absenceAt }: Evid
     return fragments[componentOfRun[low]];
   };
   return { fragments, mask, fragmentAt };
+}
+
+/**
+ * The blocks that hold each component, less those that touch a larger one's, so that every gap stays open.
+ * `owners` counts components from 1.
+ */
+function coverApart(components: Components, blocks: Blocks): { cover: Mask; owners: Int32Array } {
+  const { componentOfRun } = components;
+  const { width } = blocks;
+  const cover = emptyMask(blocks);
+  const owners = new Int32Array(cover.data.length);
+  const lesser: number[] = [];
+  blocks.forEachStretch(components, (block, _, run) => {
+    const owner = componentOfRun[run] + 1;
+    if (owners[block] === 0 && owner > 1) lesser.push(block);
+    if (owners[block] === 0 || owner < owners[block]) owners[block] = owner;
+    cover.data[block] = 1;
+  });
+  for (const block of lesser) {
+    const left = block % width > 0 ? block - 1 : block;
+    const right = block % width < width - 1 ? block + 1 : block;
+    for (let shift = left < width ? 0 : -width; shift <= width && right + shift < owners.length; shift += width) {
+      for (let at = left + shift; at <= right + shift; at++) {
+        if (owners[at] > 0 && owners[at] < owners[block]) cover.data[block] = 0;
+      }
+    }
+  }
+  return { cover, owners };
 }

@@ -34,7 +34,9 @@ export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Lin
   const findPaths = pathFinder(Math.max(1, Math.round(SEARCH_STEP * evidence.unit)), LONGEST_BRIDGE * evidence.unit);
   return layers.flatMap((own) => {
     const other = layers.find((layer) => layer !== own);
-    return own.fragments.slice(1).flatMap((from) => {
+    // The others find the largest fragment, but a tree from the disc does not look for one that is cut off.
+    const searching = own.fragments.filter(({ isLargest, reachesDisc }) => !isLargest || (disc && !reachesDisc));
+    return searching.flatMap((from) => {
       const contacts = other ? touchedBy(from, other).map<Link>((to) => ({ from, to, cost: 0 })) : [];
       if (contacts.length > 0 && from.length < SLIVER) return contacts;
       // Trees meet at the disc, and never at their far ends.
@@ -47,11 +49,12 @@ export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Lin
 
 function touchedBy({ runs }: Fragment, { mask: { width, data }, fragmentAt }: Layer): Fragment[] {
   const touched = new Set<Fragment | undefined>();
-  for (const [from, to] of runs) {
-    const first = from % width > 0 ? from - 1 : from;
-    const last = to % width > 0 ? to : to - 1;
+  for (let i = 0; i < runs.length; i += 2) {
+    const first = runs[i] % width > 0 ? runs[i] - 1 : runs[i];
+    const last = runs[i + 1] % width > 0 ? runs[i + 1] : runs[i + 1] - 1;
     for (let shift = -width; shift <= width; shift += width) {
-      for (let at = first + shift; at <= last + shift; at++) {
+      // A read outside the array would slow every later one.
+      for (let at = Math.max(0, first + shift); at <= Math.min(data.length - 1, last + shift); at++) {
         if (data[at] && (at === first + shift || !data[at - 1])) touched.add(fragmentAt(at));
       }
     }

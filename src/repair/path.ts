@@ -1,5 +1,5 @@
-import FastPriorityQueue from 'fastpriorityqueue';
 import type { Point } from '../image/image';
+import { CellHeap } from './cell-heap';
 
 export interface Search<Goal> {
   /** A whole pixel. */
@@ -41,6 +41,7 @@ export function pathFinder(step: number, reach: number): PathFinder {
   const cameBy = new Uint8Array(side * side);
   /** The search that last wrote each cell, which spares clearing them. */
   const seenBy = new Int32Array(side * side);
+  const queue = new CellHeap(totals);
   let searches = 0;
 
   return <Goal>({ start, costAt, goalAt, isPassable, budget, goals }: Search<Goal>) => {
@@ -60,12 +61,13 @@ export function pathFinder(step: number, reach: number): PathFinder {
     totals[cellAt(0, 0)] = rates[cellAt(0, 0)] = 0;
 
     const paths: Path<Goal>[] = [];
-    const queue = new FastPriorityQueue<Visit>(isCheaper);
-    queue.add({ column: 0, row: 0, total: 0 });
-    for (let next = queue.poll(); next && paths.length < goals; next = queue.poll()) {
-      const { column, row, total } = next;
-      const cell = cellAt(column, row);
-      if (total > totals[cell]) continue;
+    queue.clear();
+    queue.raise(cellAt(0, 0));
+    while (queue.size > 0 && paths.length < goals) {
+      const cell = queue.takeCheapest();
+      const column = (cell % side) - half;
+      const row = ((cell / side) | 0) - half;
+      const total = totals[cell];
       const x = start.x + column * step;
       const y = start.y + row * step;
       const goal = goalAt(x, y);
@@ -85,21 +87,11 @@ export function pathFinder(step: number, reach: number): PathFinder {
         if (!(cost < totals[neighbour])) continue;
         totals[neighbour] = cost;
         cameBy[neighbour] = k;
-        queue.add({ column: column + DX[k], row: row + DY[k], total: cost });
+        queue.raise(neighbour);
       }
     }
     return paths;
   };
-}
-
-interface Visit {
-  column: number;
-  row: number;
-  total: number;
-}
-
-function isCheaper(a: Visit, b: Visit): boolean {
-  return a.total < b.total;
 }
 
 /** Takes out the lattice's stair steps. The ends stay in place. */

@@ -1,7 +1,8 @@
 import { findJunctions, type Junction } from '../graph/junctions';
 import { territoryOf, type Territory } from '../graph/territory';
 import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
-import type { Mask } from '../image/image';
+import { emptyMask, type Mask } from '../image/image';
+import type { Blocks } from './blocks';
 import type { Evidence } from './evidence';
 
 /** A short stretch of a segment, which takes one class. */
@@ -31,38 +32,44 @@ export interface Pieces {
   territory: Territory;
 }
 
+type Leanings = Pick<Evidence, 'unit' | 'leanAt'>;
+
 /** In units. */
 const [SHORTEST_PIECE, LONGEST_PIECE] = [2, 12];
 /** A piece is double when each class has this share of its pixels, with at least this lean. */
 const [DOUBLE_SHARE, SURE_LEAN] = [0.15, 0.5];
+/** A block with this share of vessel counts as vessel. More would break thin ones, and less join neighbours. */
+const FULL_SHARE = 0.4;
 
-export function cutIntoPieces(vessels: Mask, evidence: Evidence): Pieces {
+/** @param artery Like `vein`, the number of its pixels in each block. Positions are in blocks. */
+export function cutIntoPieces(blocks: Blocks, artery: Uint16Array, vein: Uint16Array, evidence: Leanings): Pieces {
+  const whole = blocks.side ** 2;
+  const { vessels, touched } = masksOfBlocks(blocks, artery, vein);
   const graph = buildVesselGraph(vessels);
   const junctions = findJunctions(graph);
   const links = new Set(junctions.flatMap((junction) => junction.links));
   const pieces: Piece[] = [];
   const pieceAt = graph.segments.map((_, segment) => (links.has(segment) ? [] : cut(graph, segment, evidence, pieces)));
-  const territory = territoryOf(vessels, graph, junctions, (segment, point) => pieceAt[segment][point]);
+  const territory = territoryOf(touched, graph, junctions, (segment, point) => pieceAt[segment][point]);
 
   const { pixels, owners } = territory;
-  const [areas, samples, sureArtery, sureVein] = [0, 1, 2, 3].map(() => new Int32Array(pieces.length));
+  const [areas, sureArtery, sureVein] = [0, 1, 2].map(() => new Int32Array(pieces.length));
   const leans = new Float64Array(pieces.length);
-  for (let i = 0; i < owners.length; i++) areas[owners[i]]++;
-  // A large photograph has more pixels than the network has opinions.
-  for (let i = 0, stride = Math.max(1, Math.round(evidence.unit)); i < pixels.length; i += stride) {
+  for (let i = 0; i < pixels.length; i++) {
     const y = Math.floor(pixels[i] / vessels.width);
     const lean = evidence.leanAt(pixels[i] - y * vessels.width, y);
-    samples[owners[i]]++;
-    leans[owners[i]] += lean;
-    if (lean > SURE_LEAN) sureArtery[owners[i]]++;
-    if (lean < -SURE_LEAN) sureVein[owners[i]]++;
+    const held = Math.min(whole, artery[pixels[i]] + vein[pixels[i]]);
+    areas[owners[i]] += held;
+    leans[owners[i]] += held * lean;
+    if (lean > SURE_LEAN) sureArtery[owners[i]] += held;
+    if (lean < -SURE_LEAN) sureVein[owners[i]] += held;
   }
   pieces.forEach((piece, i) => {
     piece.area = areas[i];
-    piece.lean = leans[i] / (samples[i] || 1);
+    piece.lean = leans[i] / (areas[i] || 1);
     // A stub inside a crossing holds both classes too, but not side by side.
     const isStub = piece.length < SHORTEST_PIECE;
-    piece.isDouble = !isStub && Math.min(sureArtery[i], sureVein[i]) > DOUBLE_SHARE * samples[i];
+    piece.isDouble = !isStub && Math.min(sureArtery[i], sureVein[i]) > DOUBLE_SHARE * areas[i];
   });
   return {
     graph,
@@ -77,8 +84,20 @@ export function cutIntoPieces(vessels: Mask, evidence: Evidence): Pieces {
   };
 }
 
+function masksOfBlocks(blocks: Blocks, artery: Uint16Array, vein: Uint16Array): Record<'vessels' | 'touched', Mask> {
+  const [vessels, touched] = [emptyMask(blocks), emptyMask(blocks)];
+  const [isVessel, isTouched, full] = [vessels.data, touched.data, Math.ceil(FULL_SHARE * blocks.side ** 2)];
+  for (let block = 0; block < artery.length; block++) {
+    const held = artery[block] + vein[block];
+    if (held === 0) continue;
+    isTouched[block] = 1;
+    isVessel[block] = Number(held >= full);
+  }
+  return { vessels, touched };
+}
+
 /** Adds a segment's pieces, cut also where the network changes its mind. Returns the piece of each point. */
-function cut(graph: VesselGraph, segment: number, { unit, leanAt }: Evidence, pieces: Piece[]): Int32Array {
+function cut(graph: VesselGraph, segment: number, { unit, leanAt }: Leanings, pieces: Piece[]): Int32Array {
   const { x, y, widths, length } = graph.segments[segment];
   const spacing = length / x.length / unit;
   const isArteryAt = (point: number): boolean => leanAt(x[point], y[point]) > 0;

@@ -1,6 +1,6 @@
 import { classEntries, copyMasks, mapClasses, sizeOf, type VesselMasks } from '../classes';
 import { applyEdit, isEmptyEdit } from '../edit/edit';
-import { distance, emptyMask } from '../image/image';
+import { distance, emptyMask, type Mask } from '../image/image';
 import type { Prediction } from '../segmentation/prediction';
 import type { Disc } from '../trees/trees';
 import { evidenceOf } from './evidence';
@@ -37,7 +37,8 @@ export function repairMasks(
     for (const repair of stage.repairs) repairs.push({ ...repair, edit: applyEdit(masks, repair.edit) });
     for (const doubt of stage.doubts) doubts.push(doubt);
   };
-  if (masks.artery && masks.vein) apply(settleClasses(masks.artery, masks.vein, evidence, disc));
+  const { artery, vein } = masks;
+  if (artery && vein) apply(settleClasses({ artery, vein }, evidence, disc));
   apply(joinFragments(masks, evidence, disc));
   return { masks, repairs: disentangle(repairs, plain, masks), doubts: worstDoubts(doubts, evidence.unit) };
 }
@@ -48,7 +49,7 @@ function disentangle(repairs: Repair[], before: VesselMasks, after: VesselMasks)
   const own = ({ edit }: Repair): number[] => {
     const pixels: number[] = [];
     for (const touched of classEntries(edit).flatMap(([, { set, cleared }]) => [set, cleared])) {
-      for (const pixel of touched) if (taken[pixel]++ === 0) pixels.push(pixel);
+      for (let i = 0; i < touched.length; i++) if (taken[touched[i]]++ === 0) pixels.push(touched[i]);
     }
     return pixels;
   };
@@ -57,9 +58,10 @@ function disentangle(repairs: Repair[], before: VesselMasks, after: VesselMasks)
     .map((repair) => {
       const pixels = own(repair);
       const edit = mapClasses(after, ({ data }, name) => {
-        const changed = pixels.filter((pixel) => data[pixel] !== before[name]?.data[pixel]);
-        const where = (value: number): Uint32Array => new Uint32Array(changed.filter((pixel) => data[pixel] === value));
-        return { set: where(1), cleared: where(0) };
+        const was = (before[name] as Mask).data;
+        const [cleared, set]: number[][] = [[], []];
+        for (const pixel of pixels) if (data[pixel] !== was[pixel]) (data[pixel] ? set : cleared).push(pixel);
+        return { set: new Uint32Array(set), cleared: new Uint32Array(cleared) };
       });
       return { ...repair, edit };
     })

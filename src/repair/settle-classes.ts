@@ -1,6 +1,5 @@
 import { moving } from '../edit/corrections-changes';
 import { pointsOf } from '../graph/junctions';
-import { findRuns } from '../image/components';
 import { distance, pointOf, type Mask, type Point } from '../image/image';
 import { median } from '../statistics';
 import type { Disc } from '../trees/trees';
@@ -17,11 +16,20 @@ const CROSSING_REACH = 1.4;
 const EVEN_BELIEF = 6;
 
 /** Gives each vessel one class along its length, and both to crossings. */
-export function settleClasses(artery: Mask, vein: Mask, evidence: Evidence, disc?: Disc): Proposal {
-  const cut = cutIntoPieces(unionOf(artery, vein), evidence);
-  const beliefs = classBeliefs(cut, evidence.unit, disc);
-  const wrong = wrongPixels(cut, beliefs, artery, vein, disc);
-  const changes = (piece: number): boolean => wrong[piece].length > LEAST_WRONG_SHARE * cut.pieces[piece].area;
+export function settleClasses(masks: Record<'artery' | 'vein', Mask>, evidence: Evidence, disc?: Disc): Proposal {
+  const { blocks } = evidence;
+  const [artery, vein] = [masks.artery, masks.vein].map((mask) => blocks.count(mask));
+  const discInBlocks = disc && { ...blocks.toBlocks(disc), radius: disc.radius / blocks.side };
+  const unit = evidence.unit / blocks.side;
+  const leanAt = (x: number, y: number): number => evidence.leanAt(blocks.toPixel(x), blocks.toPixel(y));
+  const cut = cutIntoPieces(blocks, artery, vein, { unit, leanAt });
+  const beliefs = classBeliefs(cut, unit, discInBlocks);
+  const wrong = wrongBlocks(cut, beliefs, artery, vein, discInBlocks);
+  const isChanged = wrong.map((held, piece) => {
+    const lost = beliefs[piece] > 0 ? vein : artery;
+    return held.reduce((area, block) => area + lost[block], 0) > LEAST_WRONG_SHARE * cut.pieces[piece].area;
+  });
+  const changes = (piece: number): boolean => isChanged[piece];
 
   const neighbours = cut.pieces.map(({ segment }, i) =>
     [i - 1, i + 1].filter((j) => cut.pieces[j]?.segment === segment),
@@ -49,28 +57,29 @@ export function settleClasses(artery: Mask, vein: Mask, evidence: Evidence, disc
     const cameFrom = spread(changed[changed.length - 1]);
     const chain = new Set([[...cameFrom.keys()].findLast(changes) ?? seed]);
     for (const piece of chain) chain.add(cameFrom.get(piece) ?? piece);
-    const line = lineThrough([...chain], cut);
+    const line = lineThrough([...chain], cut).map(blocks.toPhotograph);
+    const lost = beliefs[seed] > 0 ? 'vein' : 'artery';
+    const moved = group.flatMap((piece) => wrong[piece]);
     repairs.push({
       kind: 'class change',
       vesselClass: beliefs[seed] > 0 ? 'artery' : 'vein',
       place: middleOf(line),
       line,
       confidence: confidenceOf(median(changed.map((piece) => beliefs[piece])), EVEN_BELIEF),
-      edit: moving(beliefs[seed] > 0 ? 'vein' : 'artery', new Uint32Array(group.flatMap((piece) => wrong[piece]))),
+      edit: moving(lost, blocks.pixelsIn(moved, masks[lost])),
     });
   });
-  return { repairs, doubts: classDoubts(cut, beliefs, evidence.unit) };
+  return { repairs, doubts: classDoubts(cut, beliefs, evidence) };
 }
 
-function unionOf(a: Mask, b: Mask): Mask {
-  const data = a.data.slice();
-  const { from, to } = findRuns(b);
-  from.forEach((start, run) => data.fill(1, start, to[run]));
-  return { ...a, data };
-}
-
-/** Each piece's pixels of the class that it lost. Where both classes may lie, the network keeps its word. */
-function wrongPixels(cut: Pieces, beliefs: Float64Array, artery: Mask, vein: Mask, disc?: Disc): number[][] {
+/** Each piece's blocks of the class that it lost. Where both classes may lie, the network keeps its word. */
+function wrongBlocks(
+  cut: Pieces,
+  beliefs: Float64Array,
+  artery: Uint16Array,
+  vein: Uint16Array,
+  disc?: Disc,
+): number[][] {
   const { graph, pieces, junctions, territory } = cut;
   const shared = graph.segments.map<Disc[]>(() => (disc ? [disc] : []));
   for (const { x, y, arms, pieces: around } of junctions) {
@@ -82,8 +91,8 @@ function wrongPixels(cut: Pieces, beliefs: Float64Array, artery: Mask, vein: Mas
   const { pixels, owners } = territory;
   for (let i = 0; i < pixels.length; i++) {
     const owner = owners[i];
-    if (!(beliefs[owner] > 0 ? vein : artery).data[pixels[i]] || pieces[owner].isDouble) continue;
-    const point = pointOf(pixels[i], artery.width);
+    if (!(beliefs[owner] > 0 ? vein : artery)[pixels[i]] || pieces[owner].isDouble) continue;
+    const point = pointOf(pixels[i], graph.components.width);
     if (shared[pieces[owner].segment].every((zone) => distance(zone, point) >= zone.radius))
       wrong[owner].push(pixels[i]);
   }
@@ -103,7 +112,7 @@ function lineThrough(chain: number[], { graph, pieces }: Pieces): Point[] {
 }
 
 /** One for each segment whose class is less sure than not. */
-function classDoubts({ graph, pieces }: Pieces, beliefs: Float64Array, unit: number): Doubt[] {
+function classDoubts({ graph, pieces }: Pieces, beliefs: Float64Array, { unit, blocks }: Evidence): Doubt[] {
   const doubts = new Map<number, Doubt>();
   pieces.forEach(({ segment, length, lean }, i) => {
     const isOverruled = lean * beliefs[i] < 0;
@@ -112,7 +121,7 @@ function classDoubts({ graph, pieces }: Pieces, beliefs: Float64Array, unit: num
     const name = beliefs[i] > 0 ? 'an artery' : 'a vein';
     const { x, y } = graph.segments[segment];
     const doubt = doubts.get(segment) ?? {
-      place: { x: x[x.length >> 1], y: y[y.length >> 1] },
+      place: blocks.toPhotograph({ x: x[x.length >> 1], y: y[y.length >> 1] }),
       reason: isOverruled
         ? `Taken as ${name} for the vessels it joins, against the network.`
         : `Taken as ${name}, but the evidence is weak.`,

@@ -1,47 +1,47 @@
 import type { RgbImage } from '../image/image';
-import { LANCZOS, resample, type Plane } from '../image/resample';
+import { pack, resampleRgb } from '../image/resample-rgb';
 import type { FieldOfView } from './field-of-view';
 
 /** The field of view, black around it, as planar RGB in [0, 1] at the network's side. */
 export function networkInput(image: RgbImage, field: FieldOfView, side: number): Float32Array {
+  const { crop } = field;
   // Averaging whole blocks first keeps the filter short, however large the photograph.
-  const block = Math.max(1, Math.floor(field.crop.side / side / 1.5));
-  const extent = field.crop.side / block;
-  const rgb = new Float32Array(3 * side * side);
-  blockSums(image, field, block).forEach((plane, channel) => {
-    const { data } = resample(plane, { width: side, height: side }, LANCZOS, { width: extent, height: extent });
-    const offset = channel * data.length;
-    const scale = 1 / (255 * block * block);
-    for (let i = 0; i < data.length; i++) {
-      const value = data[i] * scale;
-      rgb[offset + i] = value < 0 ? 0 : value > 1 ? 1 : value;
+  const block = Math.max(1, Math.floor(crop.side / side / 1.5));
+  const sums = new Int32Array(3 * Math.ceil(crop.side / block));
+  const readRow = (row: number, packed: Float64Array): void => {
+    const top = crop.top + row * block;
+    sums.fill(0);
+    for (let y = Math.max(0, top); y < Math.min(image.height, top + block, crop.top + crop.side); y++) {
+      addToBlocks(sums, block, image, field, y);
     }
-  });
-  return rgb;
+    packMeans(sums, 1 / block ** 2, packed);
+  };
+  return resampleRgb(readRow, crop.side / block, side);
 }
 
-function blockSums({ width, height, data }: RgbImage, { left, right, crop }: FieldOfView, block: number): Plane[] {
-  const side = Math.ceil(crop.side / block);
-  const [red, green, blue] = [0, 1, 2].map(() => new Float32Array(side * side));
-  for (let y = Math.max(0, crop.top); y < Math.min(height, crop.top + crop.side); y++) {
-    const from = Math.max(left[y], crop.left);
-    const end = (y * width + Math.min(right[y], crop.left + crop.side)) * 3;
-    const firstBlock = Math.floor((from - crop.left) / block);
-    let out = Math.floor((y - crop.top) / block) * side + firstBlock;
-    let blockEnd = (y * width + crop.left + (firstBlock + 1) * block) * 3;
-    for (let at = (y * width + from) * 3; at < end; out++, blockEnd += 3 * block) {
-      let r = 0;
-      let g = 0;
-      let b = 0;
-      for (const stop = Math.min(end, blockEnd); at < stop; at += 3) {
-        r += data[at];
-        g += data[at + 1];
-        b += data[at + 2];
-      }
-      red[out] += r;
-      green[out] += g;
-      blue[out] += b;
+function addToBlocks(sums: Int32Array, block: number, { width, data }: RgbImage, field: FieldOfView, y: number): void {
+  const { left, right, crop } = field;
+  const from = Math.max(left[y], crop.left);
+  const end = (y * width + Math.min(right[y], crop.left + crop.side)) * 3;
+  const firstBlock = Math.floor((from - crop.left) / block);
+  let blockEnd = (y * width + crop.left + (firstBlock + 1) * block) * 3;
+  for (let at = (y * width + from) * 3, out = 3 * firstBlock; at < end; out += 3, blockEnd += 3 * block) {
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (const stop = Math.min(end, blockEnd); at < stop; at += 3) {
+      red += data[at];
+      green += data[at + 1];
+      blue += data[at + 2];
     }
+    sums[out] += red;
+    sums[out + 1] += green;
+    sums[out + 2] += blue;
   }
-  return [red, green, blue].map((sums) => ({ width: side, height: side, data: sums }));
+}
+
+function packMeans(sums: Int32Array, share: number, packed: Float64Array): void {
+  for (let x = 0, at = 0; x < packed.length; x++, at += 3) {
+    packed[x] = pack((sums[at] * share + 0.5) | 0, (sums[at + 1] * share + 0.5) | 0, (sums[at + 2] * share + 0.5) | 0);
+  }
 }

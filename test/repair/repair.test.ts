@@ -23,7 +23,10 @@ const BEND: Bar[] = [
   [0, 5, 8, 0, 3],
 ];
 
-describe.each([UPRIGHT, { degrees: 30, scale: 1 }, { degrees: 115, scale: 2 }])(
+/** Large enough to be read in blocks of 3 pixels. */
+const LARGE = { degrees: 30, scale: 4 };
+
+describe.each([UPRIGHT, { degrees: 30, scale: 1 }, { degrees: 115, scale: 2 }, LARGE])(
   'at $degrees° and scale $scale',
   (pose) => {
     test('a sound tree is left alone', () => {
@@ -85,6 +88,19 @@ describe.each([UPRIGHT, { degrees: 30, scale: 1 }, { degrees: 115, scale: 2 }])(
     });
   },
 );
+
+test.each([0, 1, 2])('a gap narrower than a block is found and closed, at offset %i', (offset) => {
+  const prediction = predictionOf({ arteries: [[-50, 0, 50, 0, 3]] }, { degrees: 0, scale: 4 });
+  const plain = masksOf(prediction);
+  const { width, data } = plain.artery!;
+  for (let at = width / 2 + offset; at < data.length; at += width) data[at] = 0;
+  expect([plain, repairMasks(prediction, plain).masks].map(({ artery }) => countPieces(artery))).toEqual([2, 1]);
+});
+
+test('the largest fragment is joined to a smaller tree from the disc', () => {
+  const { masks } = repaired({ arteries: [BROKEN[0], [8, 0, 50, 0, 5]], faint: BEND });
+  expect(countPieces(masks.artery)).toBe(1);
+});
 
 test('a short vessel is kept when it enters from the edge', () => {
   const { masks } = repaired({ arteries: [...Y, [-20, 64, -20, 51, 3], [-20, -45, -20, -33, 3]] });

@@ -1,8 +1,7 @@
 // What test/fixtures/dicom/manifest.json expects, for the viewer and the command line alike.
 import sharp from 'sharp';
 import { encodePng } from '../../cli/platform/encode';
-import { mapClasses, sizeOf, type VesselMasks } from '../../src/classes';
-import { unionOf } from '../../src/evaluation/score';
+import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../../src/classes';
 import { emptyMask, valueAt } from '../../src/image/image';
 import manifest from '../fixtures/dicom/manifest.json';
 import { diceOf, photographOf } from './photographs';
