@@ -1,10 +1,11 @@
 import type { VesselMasks } from '../src/classes';
 import { findLandmarks, type Landmarks } from '../src/measure/landmarks';
 import type { Photograph } from '../src/photograph';
-import { assessQuality, requireRetina, type Quality } from '../src/quality/quality';
-import { repairMasks, type Repair } from '../src/repair/repair';
+import type { Quality } from '../src/quality/quality';
+import type { Repair } from '../src/repair/repair';
 import type { Provenance } from '../src/segmentation/models';
-import { masksOf, predict, prepare, type Prediction } from '../src/segmentation/prediction';
+import { runPipeline, type Stage } from '../src/segmentation/pipeline';
+import { prepare, type Prediction } from '../src/segmentation/prediction';
 import { loadNetwork } from './platform/load-network';
 import { modelPath, resolveModel, type Model } from './platform/model';
 
@@ -19,7 +20,7 @@ export interface SegmentOptions {
   /** On by default. */
   repair?: boolean;
   /** Called as each stage ends. */
-  onStage?(stage: 'prepare' | 'network' | 'masks' | 'landmarks and quality' | 'repair'): void;
+  onStage?(stage: Stage): void;
 }
 
 export interface Segmentation {
@@ -51,19 +52,10 @@ export async function createSegmenter({ model: choice = 'tffm', threads }: Segme
       const { image } = photograph;
       const prepared = prepare(image, network.side);
       onStage?.('prepare');
-      const prediction = await predict(prepared, network);
-      onStage?.('network');
-      const plain = masksOf(prediction);
-      onStage?.('masks');
-      const landmarks = await findLandmarks(image, prediction.field, discNetwork);
-      const quality = assessQuality({ image, prediction, landmarks });
-      // The test for a retina reads the network's confidence, and its limits were set on ours.
-      if (model.isShipped) requireRetina(quality);
-      onStage?.('landmarks and quality');
-      const { masks, repairs } = repair
-        ? repairMasks(prediction, plain, landmarks.disc)
-        : { masks: plain, repairs: [] };
-      onStage?.('repair');
+      const { masks, prediction, landmarks, quality, repairs } = await runPipeline({
+        ...{ image, prepared, network, isShipped: model.isShipped, repair, onStage },
+        landmarks: () => findLandmarks(image, prepared.field, discNetwork),
+      });
       const provenance = { ...model.provenance, isRepaired: repair };
       return { photograph, masks, prediction, landmarks, quality, repairs, provenance };
     },

@@ -1,4 +1,4 @@
-import { findRuns } from './image/components';
+import { findRuns, paintRuns } from './image/components';
 import type { Mask, Size } from './image/image';
 
 /** `vessel` is a vessel of unknown class: all that a red-free photograph can show. */
@@ -33,11 +33,9 @@ export function copyMasks(masks: VesselMasks): VesselMasks {
 /** All vessels, whatever their class. */
 export function unionOf(masks: VesselMasks): Mask {
   const [first, ...others] = classEntries(masks).map(([, mask]) => mask);
-  const data = first.data.slice();
-  for (const { from, to } of others.map(findRuns)) {
-    for (let run = 0; run < from.length; run++) for (let pixel = from[run]; pixel < to[run]; pixel++) data[pixel] = 1;
-  }
-  return { ...first, data };
+  const union = { ...first, data: first.data.slice() };
+  for (const mask of others) paintRuns(union, findRuns(mask));
+  return union;
 }
 
 export type Rgb = readonly [number, number, number];

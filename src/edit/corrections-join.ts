@@ -1,9 +1,9 @@
 import type { ByClass, VesselMasks } from '../classes';
 import type { VesselGraph } from '../graph/vessel-graph';
 import { distance, type Point, type RgbImage } from '../image/image';
+import { strokePixels } from '../image/stroke';
 import { evidenceOf } from '../repair/evidence';
 import { pathFinder } from '../repair/path';
-import { strokePixels } from '../repair/stroke';
 import type { Prediction } from '../segmentation/prediction';
 import { setting } from './corrections-changes';
 import { vesselsAt, widthOf } from './corrections-pick';
@@ -53,7 +53,6 @@ export function joinPoints(
         ? Infinity
         : LEAST_COST + Math.max(0, absenceAt(x, y)) ** 2,
     goalAt: (x, y) => (Math.max(Math.abs(x - end.x), Math.abs(y - end.y)) <= step / 2 ? 0 : undefined),
-    budget: Infinity,
     goals: 1,
   });
   if (!path) return undefined;

@@ -4,7 +4,7 @@ import { territoryOf } from '../graph/territory';
 import type { VesselGraph } from '../graph/vessel-graph';
 import { pixelsOfComponent } from '../image/components';
 import type { Point } from '../image/image';
-import { strokePixels } from '../repair/stroke';
+import { strokePixels } from '../image/stroke';
 import { rootTrees, type Disc } from '../trees/trees';
 import { moving } from './corrections-changes';
 import { vesselAt } from './corrections-pick';

@@ -55,6 +55,10 @@ function findRunsInRow(
   }
 }
 
+export function paintRuns({ data }: Mask, { from, to }: Runs): void {
+  for (let run = 0; run < from.length; run++) for (let pixel = from[run]; pixel < to[run]; pixel++) data[pixel] = 1;
+}
+
 export function findComponents(mask: Mask): Components {
   const runs = findRuns(mask);
   const { from, to } = runs;
@@ -73,23 +77,29 @@ export function findComponents(mask: Mask): Components {
 }
 
 /** For each run an earlier one of its component, or itself if it is the first. */
-function linkRuns({ width, height, rowStart, from, to }: Runs): Int32Array {
-  const parent = new Int32Array(from.length);
+function linkRuns(runs: Runs): Int32Array {
+  const parent = new Int32Array(runs.from.length);
   for (let run = 0; run < parent.length; run++) parent[run] = run;
-  for (let y = 1; y < height; y++) {
-    let above = rowStart[y - 1];
-    let run = rowStart[y];
-    while (above < rowStart[y] && run < rowStart[y + 1]) {
-      if (from[above] + width <= to[run] && from[run] <= to[above] + width) {
-        const a = rootOf(parent, above);
-        const b = rootOf(parent, run);
-        parent[Math.max(a, b)] = Math.min(a, b);
-      }
-      if (to[above] + width < to[run]) above++;
-      else run++;
+  forEachContact(runs, runs, 1, (above, below) => {
+    const a = rootOf(parent, above);
+    const b = rootOf(parent, below);
+    parent[Math.max(a, b)] = Math.min(a, b);
+  });
+  return parent;
+}
+
+/** Visits each run of `a` with each run of `b` that lies `rowsDown` below it and overlaps or touches its columns. */
+export function forEachContact(a: Runs, b: Runs, rowsDown: number, visit: (ofA: number, ofB: number) => void): void {
+  const shift = rowsDown * a.width;
+  for (let y = Math.max(0, -rowsDown); y < a.height - Math.max(0, rowsDown); y++) {
+    const endOfA = a.rowStart[y + 1];
+    const endOfB = b.rowStart[y + rowsDown + 1];
+    for (let i = a.rowStart[y], j = b.rowStart[y + rowsDown]; i < endOfA && j < endOfB;) {
+      if (a.from[i] + shift <= b.to[j] && b.from[j] <= a.to[i] + shift) visit(i, j);
+      if (a.to[i] + shift < b.to[j]) i++;
+      else j++;
     }
   }
-  return parent;
 }
 
 function rootOf(parent: Int32Array, run: number): number {

@@ -36,6 +36,8 @@ export interface Fragment {
 export interface Layer {
   fragments: Fragment[];
   mask: Mask;
+  /** Numbered as the fragments are. */
+  components: Components;
   fragmentAt(pixel: number): Fragment | undefined;
 }
 
@@ -123,7 +125,7 @@ function layerOf(name: VesselClass, mask: Mask, { unit, blocks, field, absenceAt
     }
     return fragments[componentOfRun[low]];
   };
-  return { fragments, mask, fragmentAt };
+  return { fragments, mask, components, fragmentAt };
 }
 
 /**

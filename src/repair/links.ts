@@ -1,3 +1,4 @@
+import { forEachContact } from '../image/components';
 import { distance, norm, type Point } from '../image/image';
 import { sum } from '../statistics';
 import { isAtDisc, type Disc } from '../trees/trees';
@@ -28,16 +29,19 @@ const [VESSEL_COST, CROSSING_COST] = [0.08, 0.25];
 const ASTRAY_COST = 1.5;
 /** The network must have seen something along a bridge, unless it is as cheap as this share of the limit. */
 const [MAX_MEAN_ABSENCE, CHEAP_SHARE] = [0.5, 0.3];
+/** Only a bridge that is still that cheap may go on over ground as bare as this, which spares most of the search. */
+const BARE = 0.75;
 const GOALS_PER_TIP = 3;
 
 export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Link[] {
   const findPaths = pathFinder(Math.max(1, Math.round(SEARCH_STEP * evidence.unit)), LONGEST_BRIDGE * evidence.unit);
+  const touched = findContacts(layers);
   return layers.flatMap((own) => {
     const other = layers.find((layer) => layer !== own);
     // The others find the largest fragment, but a tree from the disc does not look for one that is cut off.
     const searching = own.fragments.filter(({ isLargest, reachesDisc }) => !isLargest || (disc && !reachesDisc));
     return searching.flatMap((from) => {
-      const contacts = other ? touchedBy(from, other).map<Link>((to) => ({ from, to, cost: 0 })) : [];
+      const contacts = [...(touched.get(from) ?? [])].map<Link>((to) => ({ from, to, cost: 0 }));
       if (contacts.length > 0 && from.length < SLIVER) return contacts;
       // Trees meet at the disc, and never at their far ends.
       const isTree = from.reachesDisc && from.length > LONGEST_BRIDGE;
@@ -47,19 +51,19 @@ export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Lin
   });
 }
 
-function touchedBy({ runs }: Fragment, { mask: { width, data }, fragmentAt }: Layer): Fragment[] {
-  const touched = new Set<Fragment | undefined>();
-  for (let i = 0; i < runs.length; i += 2) {
-    const first = runs[i] % width > 0 ? runs[i] - 1 : runs[i];
-    const last = runs[i + 1] % width > 0 ? runs[i + 1] : runs[i + 1] - 1;
-    for (let shift = -width; shift <= width; shift += width) {
-      // A read outside the array would slow every later one.
-      for (let at = Math.max(0, first + shift); at <= Math.min(data.length - 1, last + shift); at++) {
-        if (data[at] && (at === first + shift || !data[at - 1])) touched.add(fragmentAt(at));
-      }
-    }
+/** For each fragment, those of the other class that it touches. */
+function findContacts([first, second]: Layer[]): Map<Fragment, Set<Fragment>> {
+  const contacts = new Map<Fragment, Set<Fragment>>();
+  const add = (from: Fragment, to: Fragment): unknown => contacts.set(from, (contacts.get(from) ?? new Set()).add(to));
+  for (const rowsDown of second ? [-1, 0, 1] : []) {
+    forEachContact(first.components, second.components, rowsDown, (i, j) => {
+      const a = first.fragments[first.components.componentOfRun[i]];
+      const b = second.fragments[second.components.componentOfRun[j]];
+      add(a, b);
+      add(b, a);
+    });
   }
-  return [...touched].filter((fragment) => fragment !== undefined);
+  return contacts;
 }
 
 function bridgesFrom(
@@ -75,7 +79,7 @@ function bridgesFrom(
   const { heading } = tip;
   const paths = findPaths({
     start: tip,
-    budget: MAX_BRIDGE_COST,
+    budgetAt: (x, y) => MAX_BRIDGE_COST * (absenceAt(x, y) > BARE ? CHEAP_SHARE : 1),
     goals: GOALS_PER_TIP,
     costAt(x, y) {
       const dx = x - tip.x;

@@ -10,8 +10,9 @@ export interface Search<Goal> {
   goalAt(x: number, y: number): Goal | undefined;
   /** Whether paths to other goals may lead through this one. By default they may not. */
   isPassable?(goal: Goal): boolean;
-  /** The search ends at this cost, or when it has found this many goals. */
-  budget: number;
+  /** The most that a path may have cost on reaching a position. By default there is no limit. */
+  budgetAt?(x: number, y: number): number;
+  /** The search ends when it has found this many. */
   goals: number;
 }
 
@@ -44,7 +45,7 @@ export function pathFinder(step: number, reach: number): PathFinder {
   const queue = new CellHeap(totals);
   let searches = 0;
 
-  return <Goal>({ start, costAt, goalAt, isPassable, budget, goals }: Search<Goal>) => {
+  return <Goal>({ start, costAt, goalAt, isPassable, budgetAt, goals }: Search<Goal>) => {
     const search = ++searches;
     const cellAt = (column: number, row: number): number => (row + half) * side + column + half;
     const lineTo = (column: number, row: number): Point[] => {
@@ -81,7 +82,7 @@ export function pathFinder(step: number, reach: number): PathFinder {
         if (seenBy[neighbour] !== search) {
           seenBy[neighbour] = search;
           rates[neighbour] = costAt(x + DX[k] * step, y + DY[k] * step);
-          totals[neighbour] = budget;
+          totals[neighbour] = budgetAt?.(x + DX[k] * step, y + DY[k] * step) ?? Infinity;
         }
         const cost = total + ((rates[cell] + rates[neighbour]) / 2) * step * (k < 4 ? 1 : Math.SQRT2);
         if (!(cost < totals[neighbour])) continue;

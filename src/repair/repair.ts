@@ -15,15 +15,9 @@ const [LEAST_DOUBT, DOUBT_SPACING] = [5, 15];
 const MAX_DOUBTS = 50;
 
 /**
- * The repairs, and the least certain places, worst first. The inputs are not changed.
+ * The repairs, the least certain places (worst first), and a copy of the masks with every repair applied.
  * No two repairs share a pixel, so any of them can be applied or taken back, in any order.
  */
-export function proposeRepairs(prediction: Prediction, masks: VesselMasks, disc?: Disc): Proposal {
-  const { repairs, doubts } = repairMasks(prediction, masks, disc);
-  return { repairs, doubts };
-}
-
-/** The proposal, and a copy of the masks with all of it applied. */
 export function repairMasks(
   prediction: Prediction,
   plain: VesselMasks,

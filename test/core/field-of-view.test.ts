@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Rgb } from '../../src/classes';
-import { brushPixels } from '../../src/edit/brush';
+import { strokePixels } from '../../src/image/stroke';
 import { areaOfSpans } from '../../src/image/hull';
 import { pointOf, type RgbImage } from '../../src/image/image';
 import { findFieldOfView, isInField } from '../../src/segmentation/field-of-view';
@@ -95,7 +95,7 @@ test('a brush stroke covers its ends and stays in the field', async () => {
   const field = findFieldOfView((await photographOf('clean-small.dcm')).image);
   const point = fc.record({ x: fc.integer({ min: -20, max: 370 }), y: fc.integer({ min: -20, max: 340 }) });
   const stays = fc.property(point, point, fc.integer({ min: 1, max: 9 }), (from, to, radius) => {
-    const pixels = brushPixels(from, to, radius, field);
+    const pixels = strokePixels([from, to], [2 * radius, 2 * radius], field);
     expect([...pixels].map((pixel) => pointOf(pixel, field.width)).every(({ x, y }) => isInField(field, x, y))).toBe(
       true,
     );

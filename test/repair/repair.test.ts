@@ -3,7 +3,7 @@ import { copyMasks } from '../../src/classes';
 import { applyEdit, invertEdit } from '../../src/edit/edit';
 import { distance } from '../../src/image/image';
 import { propagateBeliefs } from '../../src/repair/beliefs';
-import { proposeRepairs, repairMasks } from '../../src/repair/repair';
+import { repairMasks } from '../../src/repair/repair';
 import { masksOf } from '../../src/segmentation/prediction';
 import { anyBars, SEEDED } from '../graph/arbitraries';
 import { cross, place, UPRIGHT, Y, type Bar } from '../graph/shapes';
@@ -129,7 +129,7 @@ test('on any scene, repairs can be applied and taken back in any order, and stay
       prediction.field.left.forEach((_, y) => (prediction.field.left[y] = y >> 2));
       const plain = masksOf(prediction);
       const masks = copyMasks(plain);
-      const { repairs, doubts } = proposeRepairs(prediction, masks);
+      const { repairs, doubts } = repairMasks(prediction, masks);
       expect(areEqual(masks, plain)).toBe(true);
 
       const undos = repairs.toReversed().map(({ edit }) => invertEdit(applyEdit(masks, edit)));

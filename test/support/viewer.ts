@@ -1,7 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
 import sharp from 'sharp';
@@ -14,8 +13,6 @@ export const CHROMIUM: Need = {
   isMet: executablePath !== undefined,
   install: 'apt-get install chromium',
 };
-
-export const scratchFolder = (): string => mkdtempSync(path.join(tmpdir(), 'tffm-'));
 
 export function launchChromium(...flags: string[]): Promise<Browser> {
   return chromium.launch({ executablePath, args: ['--enable-unsafe-swiftshader', '--disable-quic', ...flags] });
@@ -145,7 +142,8 @@ export class Viewer {
     return this.page
       .evaluate(`Promise.all(services.segmentationService.getSegmentationRepresentations('${viewportId}').map(async ({ segmentationId }) => {
       const [imageId] = services.segmentationService.getSegmentation(segmentationId).representationData.Labelmap.imageIds;
-      const digest = await crypto.subtle.digest('SHA-256', cornerstone.cache.getImage(imageId).getPixelData());
+      const { actor } = services.cornerstoneViewportService.getCornerstoneViewport('${viewportId}').getActors().find(({ referencedId }) => referencedId === imageId);
+      const digest = await crypto.subtle.digest('SHA-256', actor.getMapper().getInputData().getPointData().getScalars().getData());
       return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
     }))`);
   }

@@ -1,8 +1,8 @@
 import type { VesselClass } from '../../../src/classes';
-import { brushPixels } from '../../../src/edit/brush';
 import { joinPoints, removeFragment, swapVessel } from '../../../src/edit/corrections';
 import { clipEdit, type Edit } from '../../../src/edit/edit';
 import type { Point } from '../../../src/image/image';
+import { strokePixels } from '../../../src/image/stroke';
 import { t } from '../ohif/translate';
 import type { Reading } from '../reading/reading';
 import type { Result } from '../reading/result';
@@ -30,7 +30,8 @@ export async function useTool(session: Session, point: Point, previous?: Point):
   if (!reading?.field || !result || !tool || reading.activity) return;
   if (tool === 'landmarks') return moveLandmark(reading, result, point, previous);
   if (tool === 'brush' || tool === 'eraser') {
-    const pixels = brushPixels(previous ?? point, point, session.brush.radius, reading.field);
+    const width = 2 * session.brush.radius;
+    const pixels = strokePixels([previous ?? point, point], [width, width], reading.field);
     const change = tool === 'brush' ? { set: pixels, cleared: NONE } : { set: NONE, cleared: pixels };
     return result.edit({ [brushClassOf(session, result)]: change }, previous !== undefined);
   }

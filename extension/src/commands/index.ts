@@ -5,7 +5,7 @@ import { t } from '../ohif/translate';
 import type { Session } from '../reading/session';
 import type { Tool } from '../reading/view';
 import { WorkerClient } from '../worker/client';
-import type { Backend } from '../worker/runtime';
+import type { Backend } from '../worker/builds';
 import { moveCursor, useTool } from './correcting';
 import { TOOLS } from './keys';
 import { setScale } from './measuring';

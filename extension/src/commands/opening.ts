@@ -6,7 +6,7 @@ import { t } from '../ohif/translate';
 import type { Instance } from '../ohif/types';
 import type { Reading, SavedSeg } from '../reading/reading';
 import type { Session } from '../reading/session';
-import { adopt, mayReplace, originOf, showSegmented } from './segmenting';
+import { adopt, mayReplace, originOf, showSegmented, warmUp } from './segmenting';
 
 /**
  * Shows a photograph's newest stored result, or else the one worked out ahead.
@@ -25,7 +25,7 @@ export async function arrive(session: Session, reading: Reading): Promise<void> 
     if (isUntouched) restoreChoices(reading);
     await session.attempt(reading, () => session.analyser.follow(reading, result));
   } else if (origins.tffm) await showSegmented(session, reading);
-  else session.engine.run((api, report) => api.warm(report)).catch(() => undefined);
+  else warmUp(session, reading);
   // A stored result that could not be read may be the newest, so the reader must still hear of it.
   reading.error ??= error;
   session.changed();

@@ -7,9 +7,9 @@ import type { Session } from '../reading/session';
 /** Each network runs once a photograph, whoever asks first. */
 export function originOf({ engine }: Session, reading: Reading, model: VesselModelName): Promise<Origin> {
   const run = async (): Promise<Origin> => {
-    const { image } = await reading.open();
+    const picture = await reading.picture();
     const started = performance.now();
-    const output = await engine.run((api, report) => api.segment(image, model, report));
+    const output = await engine.run((api, report) => api.segment(picture, model, report));
     if (model === 'tffm') Object.assign(reading, { landmarks: output.landmarks, quality: output.quality });
     const { backend, threads = 1 } = engine.started ?? {};
     const description = t('{backend} · network {network} s · in all {total} s', {
@@ -26,6 +26,12 @@ export function originOf({ engine }: Session, reading: Reading, model: VesselMod
     reading.origins[model] = undefined;
     throw error;
   }));
+}
+
+/** If this fails, the reader learns why on asking for the masks. */
+export function warmUp({ engine, screen }: Session, reading: Reading): void {
+  const isWanted = (): boolean => screen.shown.includes(reading) && !reading.origins.tffm;
+  engine.run(async (api, report) => isWanted() && api.warm(await reading.picture(), report)).catch(() => undefined);
 }
 
 /** Whether the reader agrees to set corrections aside. */

@@ -1,6 +1,5 @@
-import type { Types } from '@cornerstonejs/core';
-import type { Photograph } from '../../../src/photograph';
 import { IMAGE_SCHEME, type Reading } from '../reading/reading';
+import { gridModules, imageOf, type Grid } from './images';
 import { textureOf, toTexture } from './texture';
 import type { Cornerstone } from './types';
 
@@ -14,7 +13,7 @@ export function registerImageLoader(
 ): void {
   cornerstone.imageLoader.registerImageLoader(IMAGE_SCHEME, (imageId: string) => ({
     promise: (readingOf(imageId)?.open() ?? Promise.reject(new Error(`${imageId} is not open.`))).then((photograph) =>
-      imageOf(photograph, imageId, cornerstone),
+      imageOf(cornerstone, imageId, textureOf(photograph), toTexture(photograph.image.data, photograph)),
     ),
   }));
   cornerstone.metaData.addProvider((type: string, imageId: unknown) => {
@@ -24,44 +23,13 @@ export function registerImageLoader(
 }
 
 function metadataOf({ instance, photograph }: Reading): Record<string, object | undefined> {
-  const {
-    width: columns = instance.Columns,
-    height: rows = instance.Rows,
-    spacing = [1, 1],
-  } = photograph ? textureOf(photograph) : {};
-  const [columnPixelSpacing, rowPixelSpacing] = spacing;
+  const grid: Grid = photograph
+    ? textureOf(photograph)
+    : { width: instance.Columns ?? 0, height: instance.Rows ?? 0, spacing: [1, 1] };
   return {
     instance,
     generalSeriesModule: { modality: instance.Modality, seriesInstanceUID: instance.SeriesInstanceUID },
     generalImageModule: { sopInstanceUID: instance.SOPInstanceUID, instanceNumber: instance.InstanceNumber },
-    imagePixelModule: {
-      ...{ rows, columns, samplesPerPixel: 3, photometricInterpretation: 'RGB' },
-      ...{ bitsAllocated: 8, bitsStored: 8, highBit: 7, pixelRepresentation: 0 },
-    },
-    imagePlaneModule: {
-      ...{ rows, columns, rowPixelSpacing, columnPixelSpacing, rowCosines: [1, 0, 0], columnCosines: [0, 1, 0] },
-      imagePositionPatient: [0, 0, 0],
-      // These keep OHIF from labelling the edges with patient directions.
-      ...{ usingDefaultValues: true, isDefaultValueSetForRowCosine: true, isDefaultValueSetForColumnCosine: true },
-    },
+    ...gridModules(grid, 3),
   };
-}
-
-function imageOf(photograph: Photograph, imageId: string, { utilities }: Cornerstone['cornerstone']): Types.IImage {
-  const { width, height, spacing } = textureOf(photograph);
-  const data = toTexture(photograph.image.data, photograph);
-  return {
-    ...{ imageId, width, height, columns: width, rows: height, sizeInBytes: data.length, dataType: 'Uint8Array' },
-    ...{ color: true, rgba: false, invert: false, numberOfComponents: 3, photometricInterpretation: 'RGB' },
-    ...{ minPixelValue: 0, maxPixelValue: 255, slope: 1, intercept: 0, windowCenter: 128, windowWidth: 256 },
-    columnPixelSpacing: spacing[0],
-    rowPixelSpacing: spacing[1],
-    getPixelData: () => data,
-    voxelManager: utilities.VoxelManager.createImageVoxelManager({
-      width,
-      height,
-      scalarData: data,
-      numberOfComponents: 3,
-    }),
-  } as unknown as Types.IImage;
 }

@@ -22,11 +22,11 @@ export class Analyser {
   private async catchUp(reading: Reading, result: Result): Promise<void> {
     for (;;) {
       const { field, photograph } = reading;
-      const { revision, masks, draft, measured } = result;
+      const { revision, runs, draft, measured } = result;
       const landmarks = draft.landmarks ?? reading.landmarks;
       if (!field || !photograph) return;
       if (result.analysedRevision !== revision) {
-        result.connectivity = await this.worker.call((api) => api.connectivity(masks, field));
+        result.connectivity = await this.worker.call((api) => api.connectivity(runs, field));
         result.analysedRevision = revision;
       } else if (
         result === reading.result &&
@@ -36,7 +36,6 @@ export class Analyser {
         const { PixelSpacing: pixelSpacing, ImageLaterality: taggedSide } = photograph.header;
         const { micronsPerPixel, measureAnyway, leftOut } = draft;
         const input = {
-          masks,
           field,
           landmarks,
           pixelSpacing,
@@ -46,7 +45,7 @@ export class Analyser {
           excluded: [...leftOut],
           quality: reading.quality,
         };
-        result.measured = { draft, landmarks, values: await this.worker.call((api) => api.measure(input)) };
+        result.measured = { draft, landmarks, values: await this.worker.call((api) => api.measure(runs, input)) };
       } else return;
       this.changed();
     }

@@ -10,6 +10,7 @@ import type { FieldOfView } from '../../../src/segmentation/field-of-view';
 import type { VesselModelName } from '../../../src/segmentation/models';
 import type { Instance } from '../ohif/types';
 import type { WorkerClient } from '../worker/client';
+import type { Picture } from '../worker/inference';
 import type { Draft, Origin, Result } from './result';
 
 export const IMAGE_SCHEME = 'fundus';
@@ -56,6 +57,7 @@ export class Reading {
   /** The drafts that have been downloaded or stored. */
   readonly kept = new WeakSet<Draft>();
 
+  private pictureKey = 0;
   private opening?: Promise<Photograph>;
   private thumbnailUrl?: Promise<string | undefined>;
 
@@ -84,6 +86,11 @@ export class Reading {
 
   open(): Promise<Photograph> {
     return (this.opening ??= this.decode());
+  }
+
+  async picture(): Promise<Picture> {
+    const { image } = await this.open();
+    return { key: this.pictureKey, image };
   }
 
   async source(): Promise<Source> {
@@ -118,6 +125,7 @@ export class Reading {
         throw new InputError('The file has changed since it was listed.');
       }
       Object.assign(this, { photograph, field, refusal: undefined });
+      this.pictureKey = ++decodings;
       return photograph;
     } catch (error) {
       Object.assign(this, { refusal: messageOf(error), opening: undefined });
@@ -127,6 +135,8 @@ export class Reading {
     }
   }
 }
+
+let decodings = 0;
 
 const BLANK = 'data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg"/>';
 let thumbnails = Promise.resolve(BLANK);

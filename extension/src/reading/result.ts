@@ -9,9 +9,11 @@ import {
 import { applyEdit, type Edit } from '../../../src/edit/edit';
 import type { Connectivity } from '../../../src/graph/connectivity';
 import type { VesselGraph } from '../../../src/graph/vessel-graph';
+import { findRuns, type Runs } from '../../../src/image/components';
 import type { ReaderChoices } from '../../../src/measure/choices';
 import type { Landmarks } from '../../../src/measure/landmarks';
 import type { Measurements } from '../../../src/measure/measure';
+import { rememberer } from '../../../src/measure/remember';
 import type { Provenance } from '../../../src/segmentation/models';
 import type { NetworkOutput } from '../worker/inference';
 
@@ -36,6 +38,7 @@ export interface Draft extends ReaderChoices {
 }
 
 let lastRevision = 0;
+const rememberRuns = rememberer<Runs>();
 
 /** Masks with their history, and what has been worked out from them. */
 export class Result {
@@ -57,13 +60,18 @@ export class Result {
     private readonly changed: (result: Result) => void,
   ) {
     this.draft = { origin, isRepairOn, rejected: [], edits: [], leftOut: [] };
-    this.masks = compose(this.draft, copyMasks(origin.masks));
+    this.masks = compose(this.draft);
     this.classRevisions = mapClasses(this.masks, () => this.revision);
   }
 
   /** Changes with one class's mask, so that the other need not be drawn again. */
   revisionOf(name: VesselClass): number | undefined {
     return this.classRevisions[name];
+  }
+
+  /** The masks in a form that is quick to send to the worker. */
+  get runs(): ByClass<Runs> {
+    return mapClasses(this.masks, (mask, name) => rememberRuns(mask, [this.revisionOf(name)], () => findRuns(mask)));
   }
 
   get graphs(): ByClass<VesselGraph> {
@@ -124,7 +132,7 @@ export class Result {
     if (!haveSameMasks(previous, next)) {
       const onlyAdds = haveSameStart(previous, next) && previous.edits.every((edit, i) => edit === next.edits[i]);
       this.revision = ++lastRevision;
-      if (!onlyAdds) this.masks = compose(next, copyMasks(next.origin.masks));
+      if (!onlyAdds) this.masks = compose(next);
       const changes = onlyAdds
         ? next.edits.slice(previous.edits.length).map((edit) => applyEdit(this.masks, edit))
         : [this.masks];
@@ -146,8 +154,12 @@ export function haveSameMasks(a: Draft, b: Draft): boolean {
   return haveSameStart(a, b) && a.edits === b.edits;
 }
 
-function compose({ origin, isRepairOn, rejected, edits }: Draft, masks: VesselMasks): VesselMasks {
-  const repairs = isRepairOn ? (origin.output?.repairs ?? []) : [];
+function compose({ origin, isRepairOn, rejected, edits }: Draft): VesselMasks {
+  const { output } = origin;
+  const spare = isRepairOn && rejected.length === 0 ? output?.spare : undefined;
+  if (output && spare) output.spare = undefined;
+  const masks = spare ?? copyMasks(origin.masks);
+  const repairs = isRepairOn && !spare ? (output?.repairs ?? []) : [];
   for (const [i, { edit }] of repairs.entries()) if (!rejected.includes(i)) applyEdit(masks, edit);
   for (const edit of edits) applyEdit(masks, edit);
   return masks;

@@ -2,6 +2,7 @@ import React, { useEffect, useLayoutEffect, useMemo, useRef, useState } from 're
 import type { Point } from '../../../src/image/image';
 import type { Photograph } from '../../../src/photograph';
 import { LEFT_VIEWPORT, RIGHT_VIEWPORT } from '../ids';
+import { declareByteRanges } from '../ohif/images';
 import { t } from '../ohif/translate';
 import type { Reading } from '../reading/reading';
 import type { Session } from '../reading/session';
@@ -57,6 +58,9 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
     on(Events.IMAGE_RENDERED, () => {
       setIsDrawn(screen.viewportOf(viewportId, reading) !== undefined);
       draw();
+    });
+    on(Events.ACTORS_CHANGED, () => {
+      declareByteRanges(libraries.cornerstone.getEnabledElementByViewportId(viewportId)?.viewport.getActors() ?? []);
     });
     on(Events.CAMERA_MODIFIED, () => screen.link(viewportId));
     // On this event OHIF starts Cornerstone's prefetcher, which never lets go of the viewport and its pixels.

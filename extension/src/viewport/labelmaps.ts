@@ -1,6 +1,7 @@
 import type { Types } from '@cornerstonejs/core';
 import type { Rgb } from '../../../src/classes';
 import type { Photograph } from '../../../src/photograph';
+import { gridModules, imageDataOf, imageOf } from '../ohif/images';
 import { textureOf, toTexture } from '../ohif/texture';
 import type { Cornerstone } from '../ohif/types';
 
@@ -19,7 +20,7 @@ export interface Layer {
 
 interface Shown {
   id: string;
-  labels: Uint8Array;
+  image: Types.IImage;
   lutIndex: number;
   content: string;
   look?: string;
@@ -38,82 +39,80 @@ export class Labelmaps {
     private readonly photograph: Photograph,
   ) {}
 
+  // Each of Cornerstone's change events uploads every labelmap again and draws a frame, so this avoids them.
   show(layers: Layer[]): void {
-    const { segmentation, Enums } = this.libraries.cornerstoneTools;
     for (const [key, shown] of this.shown) if (!layers.some((layer) => layer.key === key)) this.remove(key, shown);
+    let isRestyled = false;
     for (const layer of layers) {
       const shown = this.shown.get(layer.key) ?? this.add(layer);
-      if (shown.content !== layer.content) {
-        shown.content = layer.content;
-        shown.labels.set(toTexture(layer.labels(), this.photograph));
-        segmentation.triggerSegmentationEvents.triggerSegmentationDataModified(shown.id);
-      }
+      if (shown.content !== layer.content) this.refill(shown, layer);
       const look = JSON.stringify([layer.colours, layer.opacity, layer.isOutlined]);
       if (shown.look === look) continue;
+      isRestyled ||= shown.look !== undefined;
       shown.look = look;
-      // The table is changed in place, as setting each colour would upload the labelmap each time.
-      segmentation.state
-        .getColorLUT(shown.lutIndex)
-        ?.splice(1, layer.colours.length, ...layer.colours.map((colour): Types.Color => [...colour, 255]));
-      const [fill, outline] = layer.isOutlined ? [0, layer.opacity] : [layer.opacity, 0];
-      segmentation.config.style.setStyle(
-        { viewportId: this.viewportId, segmentationId: shown.id, type: Enums.SegmentationRepresentations.Labelmap },
-        {
-          ...{
-            renderFill: true,
-            fillAlpha: fill,
-            renderOutline: outline > 0,
-            outlineOpacity: outline,
-            outlineWidth: 1,
-          },
-          ...{
-            renderFillInactive: true,
-            fillAlphaInactive: fill,
-            renderOutlineInactive: outline > 0,
-            outlineOpacityInactive: outline,
-            outlineWidthInactive: 1,
-          },
-        },
-      );
+      this.restyle(shown, layer);
     }
+    if (isRestyled) this.libraries.cornerstoneTools.utilities.segmentation.triggerSegmentationRender(this.viewportId);
+  }
+
+  /** It shares the layer's labels, which Cornerstone only reads. */
+  private imageFor(id: string, layer: Layer): Types.IImage {
+    const labels = toTexture(layer.labels(), this.photograph);
+    const image = imageOf(this.libraries.cornerstone, id, textureOf(this.photograph), labels);
+    return { ...image, referencedImageId: this.imageId };
+  }
+
+  private refill(shown: Shown, layer: Layer): void {
+    const { getEnabledElementByViewportId, utilities } = this.libraries.cornerstone;
+    shown.content = layer.content;
+    Object.assign(shown.image, this.imageFor(shown.id, layer));
+    const viewport = getEnabledElementByViewportId(this.viewportId)?.viewport;
+    const actor = viewport?.getActors().find(({ referencedId }) => referencedId === shown.id);
+    const imageData = actor && imageDataOf(actor);
+    if (imageData) utilities.updateVTKImageDataWithCornerstoneImage(imageData, shown.image);
+    viewport?.render();
+  }
+
+  private restyle({ id, lutIndex }: Shown, { colours, opacity, isOutlined }: Layer): void {
+    const { segmentation, Enums } = this.libraries.cornerstoneTools;
+    segmentation.state
+      .getColorLUT(lutIndex)
+      ?.splice(1, colours.length, ...colours.map((colour): Types.Color => [...colour, 255]));
+    const [fill, outline] = isOutlined ? [0, opacity] : [opacity, 0];
+    segmentation.segmentationStyle.setStyle(
+      { viewportId: this.viewportId, segmentationId: id, type: Enums.SegmentationRepresentations.Labelmap },
+      {
+        ...{ renderFill: true, fillAlpha: fill, renderFillInactive: true, fillAlphaInactive: fill },
+        ...{ renderOutline: outline > 0, outlineOpacity: outline, outlineWidth: 1 },
+        ...{ renderOutlineInactive: outline > 0, outlineOpacityInactive: outline, outlineWidthInactive: 1 },
+      },
+    );
   }
 
   private add(layer: Layer): Shown {
     const { key, content, colours } = layer;
     const { cornerstone, cornerstoneTools } = this.libraries;
     const { segmentation, Enums } = cornerstoneTools;
-    const { width, height, spacing } = textureOf(this.photograph);
     const id = `retinal-vessels:${key}-${nextId++}`;
-    const labels = toTexture(layer.labels(), this.photograph).slice();
-    cornerstone.imageLoader.createAndCacheLocalImage(id, {
-      scalarData: labels,
-      dimensions: [width, height],
-      spacing,
-      targetBuffer: { type: 'Uint8Array' },
-      referencedImageId: this.imageId,
-    });
-    cornerstone.utilities.genericMetadataProvider.add(id, {
-      type: 'generalSeriesModule',
-      metadata: { modality: 'SEG' },
-    });
-    const segments = Object.fromEntries(colours.map((_, i) => [i + 1, { label: key }]));
+    const modules = { ...gridModules(textureOf(this.photograph), 1), generalSeriesModule: { modality: 'SEG' } };
+    for (const [type, metadata] of Object.entries(modules)) {
+      cornerstone.utilities.genericMetadataProvider.add(id, { type, metadata });
+    }
+    const image = this.imageFor(id, layer);
+    cornerstone.cache.putImageSync(id, image);
+    const segments = Object.fromEntries(colours.map((_, i) => [i + 1, { label: key, active: i === 0 }]));
+    const type = Enums.SegmentationRepresentations.Labelmap;
     const data = { imageIds: [id], referencedImageIds: [this.imageId] };
     // Without the event, OHIF adds no thumbnail for each labelmap.
     segmentation.addSegmentations(
-      [
-        {
-          segmentationId: id,
-          representation: { type: Enums.SegmentationRepresentations.Labelmap, data },
-          config: { label: key, segments },
-        },
-      ],
+      [{ segmentationId: id, representation: { type, data }, config: { label: key, segments } }],
       true,
     );
     const lutIndex = segmentation.config.color.addColorLUT([[0, 0, 0, 0]]);
-    segmentation.addLabelmapRepresentationToViewport(this.viewportId, [
-      { segmentationId: id, config: { colorLUTOrIndex: lutIndex } },
-    ]);
-    const shown = { id, labels, lutIndex, content };
+    segmentation.defaultSegmentationStateManager.addSegmentationRepresentation(this.viewportId, id, type, {
+      colorLUTIndex: lutIndex,
+    });
+    const shown = { id, image, lutIndex, content };
     this.shown.set(key, shown);
     return shown;
   }

@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { mapClasses, type ByClass, type VesselMasks } from '../../../src/classes';
+import type { ByClass } from '../../../src/classes';
 import { readSeg } from '../../../src/dicom/read-seg';
 import { readSr } from '../../../src/dicom/read-sr';
 import { writePhotograph } from '../../../src/dicom/write';
@@ -10,8 +10,7 @@ import { InputError } from '../../../src/errors';
 import { masksFromLabels } from '../../../src/evaluation/labels';
 import { scoreMasks } from '../../../src/evaluation/score';
 import { analyseConnectivity } from '../../../src/graph/connectivity';
-import { buildVesselGraph, type VesselGraph } from '../../../src/graph/vessel-graph';
-import type { Mask } from '../../../src/image/image';
+import type { Runs } from '../../../src/image/components';
 import { listFile } from '../../../src/listing';
 import { measureVessels, type MeasureInput, type Measurements } from '../../../src/measure/measure';
 import { readPhotograph, type NamedBytes, type Photograph, type Source } from '../../../src/photograph';
@@ -22,27 +21,13 @@ import { findFieldOfView, type FieldOfView } from '../../../src/segmentation/fie
 import type { Provenance } from '../../../src/segmentation/models';
 import { browserReader } from './browser-raster';
 import { encodePicture } from './encode-picture';
+import { traceMasks } from './traced-masks';
 
 const THUMBNAIL_SIDE = 256;
 const REPORT_SIDE = 1200;
 
 async function bytesOf(file: File): Promise<NamedBytes> {
   return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
-}
-
-let recent: ByClass<{ mask: Mask; graph: VesselGraph }> = {};
-
-/** Most edits touch one class, so the other's graph is kept. */
-function graphsOf(masks: VesselMasks): ByClass<VesselGraph> {
-  recent = mapClasses(masks, (mask, name) => {
-    const known = recent[name];
-    return known && isSameMask(known.mask, mask) ? known : { mask, graph: buildVesselGraph(mask) };
-  });
-  return mapClasses(recent, ({ graph }) => graph);
-}
-
-function isSameMask(a: Mask, b: Mask): boolean {
-  return a.width === b.width && indexedDB.cmp(a.data, b.data) === 0;
 }
 
 export const analysis = {
@@ -57,9 +42,13 @@ export const analysis = {
     return encodePicture((await readPhotograph(await bytesOf(file), browserReader, frame)).image, THUMBNAIL_SIDE);
   },
 
-  connectivity: (masks: VesselMasks, field: FieldOfView) => analyseConnectivity(masks, field, graphsOf(masks)),
+  connectivity(runs: ByClass<Runs>, field: FieldOfView) {
+    const { masks, graphs } = traceMasks(runs);
+    return analyseConnectivity(masks, field, graphs);
+  },
 
-  measure: (input: MeasureInput) => measureVessels({ ...input, graphs: graphsOf(input.masks) }),
+  measure: (runs: ByClass<Runs>, input: Omit<MeasureInput, 'masks'>) =>
+    measureVessels({ ...input, ...traceMasks(runs) }),
   scoreMasks,
 
   /** Undefined if the picture is not a mask. */

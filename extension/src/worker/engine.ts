@@ -3,7 +3,7 @@ import { messageOf } from '../../../src/errors';
 import { t } from '../ohif/translate';
 import { WorkerClient, type WorkerApi } from './client';
 import type { Progress } from './inference';
-import type { Backend } from './runtime';
+import type { Backend } from './builds';
 
 export class Cancelled extends Error {}
 

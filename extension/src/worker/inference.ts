@@ -2,12 +2,12 @@ import { transfer } from 'comlink';
 import { classEntries, type VesselMasks } from '../../../src/classes';
 import type { RgbImage } from '../../../src/image/image';
 import { findLandmarks, type Landmarks } from '../../../src/measure/landmarks';
-import { assessQuality, requireRetina, type Quality } from '../../../src/quality/quality';
-import { proposeRepairs } from '../../../src/repair/repair';
 import type { ModelName, VesselModelName } from '../../../src/segmentation/models';
 import type { Network } from '../../../src/segmentation/network';
-import { masksOf, predict, prepare, type Prediction } from '../../../src/segmentation/prediction';
-import { bestBackend, startRuntime, type Backend, type Runtime } from './runtime';
+import { runPipeline, type PipelineOutput } from '../../../src/segmentation/pipeline';
+import { prepare, type PreparedPhotograph } from '../../../src/segmentation/prediction';
+import type { Backend } from './builds';
+import { bestBackend, startRuntime, type Runtime } from './runtime';
 import { fetchWeights } from './weights';
 
 export interface Progress {
@@ -15,18 +15,32 @@ export interface Progress {
   share?: number;
 }
 
-export interface NetworkOutput extends ReturnType<typeof proposeRepairs> {
-  prediction: Prediction;
+export interface NetworkOutput extends Omit<PipelineOutput, 'plain'> {
+  /** Without the repairs. */
   masks: VesselMasks;
-  landmarks: Landmarks;
-  quality: Quality;
+  /** The masks with every repair, until a result takes them as its own. That spares the page a copy. */
+  spare?: VesselMasks;
   networkMs: number;
+}
+
+export interface Picture {
+  /** The same for as long as the pixels are. */
+  key: number;
+  image: RgbImage;
+}
+
+interface Survey {
+  key: number;
+  prepared: PreparedPhotograph;
+  landmarks: Landmarks;
 }
 
 type Report = (progress: Progress) => void;
 
 let runtime: Runtime | undefined;
 const networks = new Map<ModelName, Network>();
+const hasRun = new Set<Network>();
+let surveyed: Survey | undefined;
 
 async function network(name: ModelName, report: Report): Promise<Network> {
   if (!runtime) throw new Error('The runtime has not been started.');
@@ -39,6 +53,15 @@ async function network(name: ModelName, report: Report): Promise<Network> {
   return opened;
 }
 
+/** What either vessel network needs of a photograph. The last one is kept. */
+async function survey({ key, image }: Picture, side: number, report: Report): Promise<Survey> {
+  if (surveyed?.key === key && surveyed.prepared.side === side) return surveyed;
+  const discNetwork = await network('disc', report);
+  report({ stage: 'run' });
+  const prepared = prepare(image, side);
+  return (surveyed = { key, prepared, landmarks: await findLandmarks(image, prepared.field, discNetwork) });
+}
+
 /** The page makes one call at a time, since overlapping WebGPU runs throw. */
 export const inference = {
   bestBackend,
@@ -48,31 +71,33 @@ export const inference = {
     return { backend, threads: runtime.threads };
   },
 
-  async warm(report: Report): Promise<void> {
-    await network('tffm', report);
-    await network('disc', report);
+  /** Does what it can while the reader is still looking at the photograph. */
+  async warm(picture: Picture, report: Report): Promise<void> {
+    const vesselNetwork = await network('tffm', report);
+    const { prepared } = await survey(picture, vesselNetwork.side, report);
+    // WebGPU compiles its shaders in the first run.
+    if (runtime?.backend === 'webgpu' && !hasRun.has(vesselNetwork)) await vesselNetwork.run(prepared.rgb);
+    hasRun.add(vesselNetwork);
   },
 
-  async segment(image: RgbImage, model: VesselModelName, report: Report): Promise<NetworkOutput> {
-    const [vesselNetwork, discNetwork] = [await network(model, report), await network('disc', report)];
+  async segment(picture: Picture, model: VesselModelName, report: Report): Promise<NetworkOutput> {
+    const vesselNetwork = await network(model, report);
+    const { prepared, landmarks } = await survey(picture, vesselNetwork.side, report);
     report({ stage: 'run' });
-    const prepared = prepare(image, vesselNetwork.side);
     const started = performance.now();
-    const prediction = await predict(prepared, vesselNetwork);
-    const networkMs = performance.now() - started;
-    report({ stage: 'trace' });
-    const masks = masksOf(prediction);
-    const landmarks = await findLandmarks(image, prediction.field, discNetwork);
-    const quality = assessQuality({ image, prediction, landmarks });
-    requireRetina(quality);
-    const output = {
-      prediction,
-      masks,
-      landmarks,
-      quality,
-      networkMs,
-      ...proposeRepairs(prediction, masks, landmarks.disc),
-    };
-    return transfer(output, [prediction.logits.buffer, ...classEntries(masks).map(([, { data }]) => data.buffer)]);
+    let networkMs = 0;
+    const { plain, masks, ...output } = await runPipeline({
+      ...{ image: picture.image, prepared, network: vesselNetwork, isShipped: true, repair: true },
+      landmarks: () => landmarks,
+      onStage(stage) {
+        if (stage !== 'network') return;
+        networkMs = performance.now() - started;
+        report({ stage: 'trace' });
+      },
+    });
+    hasRun.add(vesselNetwork);
+    const buffers = [plain, masks].flatMap(classEntries).map(([, { data }]) => data.buffer);
+    const spare = model === 'tffm' ? masks : undefined;
+    return transfer({ ...output, masks: plain, spare, networkMs }, [output.prediction.logits.buffer, ...buffers]);
   },
 };

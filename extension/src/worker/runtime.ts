@@ -1,22 +1,14 @@
 import type * as Ort from 'onnxruntime-web';
 import { networkOf, type Network } from '../../../src/segmentation/network';
 import { requireCorrectBackend } from '../../../src/segmentation/self-check';
+import { BUILDS, MAX_THREADS, type Backend } from './builds';
 import { assetUrl } from './weights';
-
-export type Backend = 'webgpu' | 'wasm';
 
 export interface Runtime {
   backend: Backend;
   threads: number;
   open(weights: Uint8Array): Promise<Network>;
 }
-
-/** The WebGPU build is twice the size and slower on the CPU, so each backend loads its own. */
-const BUILDS = {
-  webgpu: { script: 'ort.webgpu.min.js', wasm: 'ort-wasm-simd-threaded.asyncify' },
-  wasm: { script: 'ort.wasm.min.js', wasm: 'ort-wasm-simd-threaded' },
-};
-const MAX_THREADS = 8;
 
 interface Gpu {
   requestAdapter(options: object): Promise<{
