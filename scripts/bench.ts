@@ -62,7 +62,7 @@ async function main(): Promise<void> {
     command: () => commandTable(samples),
     library: () => libraryTable(samples),
     networks: () => networksTable(samples[0].file),
-    viewer: () => viewerTable(samples),
+    viewer: () => viewerTable(samples, plain && path.join(plain, 'tffm.onnx')),
     lwnet: () => lwnet && lwnetTable(set('HRF'), lwnet, python),
     'plain-python': () => plain && plainPythonTable(set('LES'), plain, python),
   };

@@ -16,8 +16,8 @@ export interface Sample {
 
 type Stages = Record<string, [wall: number, cpu: number]>;
 
-const RUNS = 3;
-const PAIRS = 7;
+const RUNS = 5;
+const PAIRS = 21;
 
 export function timeSegment(input: string, ...options: string[]): Cost {
   return timed([

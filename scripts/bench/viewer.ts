@@ -3,10 +3,14 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
+import { modelPath } from '../../cli/platform/model';
 import { launchChromium, serveViewer, Viewer } from '../../test/support/viewer';
 import { markdownTable } from '../generated-docs';
 import { scratchFolder } from '../scratch-folder';
+import { timeGraphs } from './browser-networks';
 import type { Sample } from './ours';
+
+const WARM = 'The same, warm (s)';
 
 /** From the last input event to the first moment that a condition holds, timed inside the page. */
 async function timeInPage(viewer: Viewer, act: () => Promise<unknown>, isDone: string): Promise<number> {
@@ -27,6 +31,34 @@ async function timeInPage(viewer: Viewer, act: () => Promise<unknown>, isDone: s
 
 const isCurrent = (table: string): string =>
   `!document.querySelector('.rv-panel progress') && document.querySelector('table[aria-label=${table}][aria-busy=false]')`;
+
+/** A reader looks before pressing the key, and the viewer prepares meanwhile. */
+const LOOKING_MS = 3000;
+
+const WATCH_SCRIPTS = `window.longest = 0;
+new PerformanceObserver((list) => {
+  for (const { invoker, duration } of list.getEntries().flatMap(({ scripts }) => scripts)) {
+    if (invoker !== 'FrameRequestCallback') longest = Math.max(longest, duration);
+  }
+}).observe({ type: 'long-animation-frame' })`;
+
+const PAN = `(async () => {
+  const viewport = services.cornerstoneViewportService.getCornerstoneViewport('retina-left');
+  const medians = [];
+  while (medians.length < 2) {
+    const times = [];
+    while (times.length < 7) {
+      const started = performance.now();
+      viewport.setPan([10 * times.length, 0]);
+      viewport.render();
+      await new Promise((resolve) => viewport.element.addEventListener('CORNERSTONE_IMAGE_RENDERED', resolve, { once: true }));
+      times.push(performance.now() - started);
+    }
+    medians.push(times.sort((a, b) => a - b)[3]);
+    commandsManager.runCommand('toggleVesselDisplay', { name: 'showMarkers' });
+  }
+  return medians;
+})()`;
 
 async function pageMegabytes(browser: Browser): Promise<number> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
@@ -49,14 +81,14 @@ async function columnOf(browser: Browser, url: string, sample: Sample): Promise<
   const opened = performance.now() - opening;
   const press = (key: string, table: string) => timeInPage(viewer, () => page.keyboard.press(key), isCurrent(table));
 
+  await viewer.settle();
+  await page.waitForTimeout(LOOKING_MS);
+  await page.evaluate(WATCH_SCRIPTS);
   const first = await press('s', 'Connectivity');
   const warm = await press('s', 'Connectivity');
   const [, backend, network, all] =
     /(Web[^·]+) · network ([\d.]+) s · in all ([\d.]+) s/.exec((await viewer.panel.textContent()) ?? '') ?? [];
 
-  await page.evaluate(
-    'window.longest = 0; new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (longest = Math.max(longest, duration)))).observe({ type: "longtask" })',
-  );
   await page.keyboard.press('b');
   const dab = async (table: string): Promise<number> => {
     // A dab on the same place would change nothing, and cost nothing.
@@ -66,6 +98,7 @@ async function columnOf(browser: Browser, url: string, sample: Sample): Promise<
   };
   const edits = [await dab('Connectivity'), await dab('Connectivity'), await dab('Connectivity')];
   const measured = await dab('Measurements');
+  const [withMarkers, without] = await page.evaluate<number[]>(PAN);
   const longest = await page.evaluate<number>('longest');
   const megabytes = await pageMegabytes(browser);
   await viewer.screenshot(`bench-${sample.title.replace(/\W+/g, '-')}`);
@@ -76,24 +109,42 @@ async function columnOf(browser: Browser, url: string, sample: Sample): Promise<
     Backend: backend,
     'Open the file (s)': seconds(opened),
     'First key to masks and metrics (s)': seconds(first),
-    'The same, warm (s)': seconds(warm),
+    [WARM]: seconds(warm),
     'of which the network': network,
-    'of which preparing, landmarks, quality and repair': (Number(all) - Number(network)).toFixed(2),
+    'of which masks, quality and repair': (Number(all) - Number(network)).toFixed(2),
     'Edit to markers and metrics (ms)': edits.sort((a, b) => a - b)[1].toFixed(0),
     'Edit to measurements (ms)': measured.toFixed(0),
-    'Longest main-thread task while editing (ms)': longest ? longest.toFixed(0) : 'under 50',
+    'Longest script, other than drawing a frame (ms)': longest.toFixed(0),
+    'A frame of panning, with and without markers (ms)': `${withMarkers.toFixed(0)}, ${without.toFixed(0)}`,
     'Resident memory of the page and its workers (MB)': megabytes.toFixed(0),
   };
 }
 
-export async function viewerTable(samples: Sample[]): Promise<string> {
+/** @param untuned A graph to compare with. */
+export async function viewerTable(samples: Sample[], untuned?: string): Promise<string> {
   const flags = ['--enable-gpu', '--enable-unsafe-webgpu'];
   const [server, browser] = await Promise.all([serveViewer(), launchChromium(...flags)]);
   try {
     const columns: Record<string, string>[] = [];
     for (const sample of samples) columns.push(await columnOf(browser, server.url, sample));
     const rows = Object.keys(columns[0]).map((row) => [row, ...columns.map((column) => column[row])]);
-    return markdownTable([`Chromium ${browser.version().split('.')[0]}`, ...samples.map(({ title }) => title)], rows);
+    const backend = columns[0].Backend === 'WebGPU' ? 'webgpu' : 'wasm';
+    const graphs = [modelPath('tffm'), modelPath('baseline'), ...(untuned ? [untuned] : [])];
+    const [tffm, baseline, slow] = await timeGraphs(browser, server.url, backend, graphs);
+    const passes = {
+      'One pass of TFFM (ms)': tffm.toFixed(0),
+      'Baseline (ms)': baseline.toFixed(0),
+      "TFFM's cost": `${(100 * (tffm / baseline - 1)).toFixed(0)}%`,
+      ...(untuned && { 'The untuned graph (ms)': slow.toFixed(0) }),
+    };
+    if (untuned) {
+      const ratios = columns.map((column) => (slow / 1000 / Number(column[WARM])).toFixed(1));
+      rows.push(["The untuned graph's pass alone, over our warm time", ...ratios]);
+    }
+    return [
+      markdownTable([`Chromium ${browser.version().split('.')[0]}`, ...samples.map(({ title }) => title)], rows),
+      markdownTable(Object.keys(passes), [Object.values(passes)]),
+    ].join('\n\n');
   } finally {
     await browser.close();
     server.process.kill();

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { scratchFolder } from '../../scripts/scratch-folder';
 import { parse } from 'csv-parse/sync';
 import sharp from 'sharp';
 import { ROOT } from '../support/programs';
@@ -10,7 +10,7 @@ export const BIN = path.join(ROOT, 'bin/tffm.js');
 export const SAMPLE = path.join(ROOT, 'samples/retina.jpg');
 export const DICOM = path.join(ROOT, 'test/fixtures/dicom');
 /** Random weights: for tests of the plumbing, where the masks' quality is beside the point. */
-export const QUICK = ['--model', path.join(ROOT, 'test/fixtures/tiny-tffm.onnx'), '--no-repair'];
+export const QUICK = ['--model', path.join(ROOT, 'models/self-check.onnx'), '--no-repair'];
 
 export function tffm(...args: string[]): { status: number | null; stdout: string; stderr: string } {
   return spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8' });
@@ -18,8 +18,7 @@ export function tffm(...args: string[]): { status: number | null; stdout: string
 
 /** A folder that lasts for the test file. The function returned makes paths below it. */
 export function scratch(): (...parts: string[]) => string {
-  const root = mkdtempSync(path.join(tmpdir(), 'tffm-'));
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  const root = scratchFolder();
   return (...parts) => {
     const file = path.join(root, ...parts);
     mkdirSync(path.dirname(file), { recursive: true });

@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { scratchFolder } from '../../scripts/scratch-folder';
 import fc from 'fast-check';
 import { nearestDistances } from '../../src/evaluation/distances';
 import { countMatches, findJunctions } from '../../src/evaluation/junctions';
@@ -107,10 +107,9 @@ describeWith(pythonModule('skimage'))('against scikit-image and SciPy', () => {
   let expected: { skeleton: number[]; scores: Scores }[];
 
   beforeAll(() => {
-    const folder = mkdtempSync(path.join(tmpdir(), 'tffm-'));
+    const folder = scratchFolder();
     writeFileSync(path.join(folder, 'pairs.json'), JSON.stringify(pairs));
     expected = runPython(path.join(__dirname, 'reference.py'), path.join(folder, 'pairs.json'));
-    rmSync(folder, { recursive: true });
   });
 
   test('thinning equals skeletonize, pixel for pixel', () => {

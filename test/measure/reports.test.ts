@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { scratchFolder } from '../../scripts/scratch-folder';
 import { stringify } from 'csv-stringify/sync';
 import { readSr } from '../../src/dicom/read-sr';
 import { writeSeg } from '../../src/dicom/write-seg';
@@ -16,8 +16,7 @@ import { provenanceOf } from '../../src/segmentation/models';
 import { dciodvfyErrors, describeWith, program, pythonModule, runPython } from '../support/programs';
 import { ARTERY_WIDTHS, drawEye, EYE_SIDE, spokes } from './support/shapes';
 
-const folder = mkdtempSync(path.join(tmpdir(), 'tffm-reports-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 
 const provenance = { ...provenanceOf('tffm'), isRepaired: true, isEdited: true };
 const source: Source = {

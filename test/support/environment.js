@@ -1,9 +1,22 @@
+const { mkdtempSync, rmSync } = require('node:fs');
+const { tmpdir } = require('node:os');
+const path = require('node:path');
 const { TestEnvironment } = require('jest-environment-node');
 
-/** Native modules test typed arrays with instanceof, which fails on the copies in jest's sandbox. */
+const SYSTEM_TEMPORARY = tmpdir();
+
 module.exports = class extends TestEnvironment {
   constructor(...args) {
     super(...args);
+    // Native modules test typed arrays with instanceof, which fails on the copies in jest's sandbox.
     Object.assign(this.global, { Float32Array, Uint8Array, ArrayBuffer });
+    // The sandbox hears no exit, so each file's scratch folders lie in one that is removed here.
+    this.temporary = process.env.TMPDIR = mkdtempSync(path.join(SYSTEM_TEMPORARY, 'tffm-'));
+  }
+
+  async teardown() {
+    await super.teardown();
+    process.env.TMPDIR = SYSTEM_TEMPORARY;
+    rmSync(this.temporary, { recursive: true, force: true, maxRetries: 3 });
   }
 };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { scratchFolder } from '../../scripts/scratch-folder';
 import { FIXTURES } from './photographs';
 import { runPython } from './programs';
 
@@ -19,7 +19,7 @@ export interface SegFacts {
 export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 export function saved(bytes: Uint8Array): string {
-  const file = path.join(mkdtempSync(path.join(tmpdir(), 'tffm-')), 'object.dcm');
+  const file = path.join(scratchFolder(), 'object.dcm');
   writeFileSync(file, bytes);
   return file;
 }

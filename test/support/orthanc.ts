@@ -5,7 +5,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onPath, type Need } from './programs';
-import { scratchFolder } from './viewer';
+import { scratchFolder } from '../../scripts/scratch-folder';
 
 const PLUGIN = '/usr/share/orthanc/plugins/libOrthancDicomWeb.so';
 export const ORTHANC: Need = {

@@ -5,7 +5,8 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Listing } from '../../src/listing';
 import { bytesOf, FIXTURES, SAMPLE } from '../support/photographs';
-import { scratchFolder, serveViewer, type RunningViewer } from '../support/viewer';
+import { scratchFolder } from '../../scripts/scratch-folder';
+import { serveViewer, type RunningViewer } from '../support/viewer';
 
 let server: RunningViewer;
 

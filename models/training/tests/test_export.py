@@ -1,3 +1,6 @@
+import json
+import shutil
+from hashlib import sha256
 from typing import get_args
 
 import numpy as np
@@ -6,6 +9,7 @@ import onnxruntime
 import pytest
 import torch
 from PIL import Image
+from safetensors.torch import save_file
 from support import GOLDEN, SAMPLE, command
 
 from tffm_training import export
@@ -60,8 +64,18 @@ def test_every_architecture_exports_to_the_contract(tmp_path, architecture, enco
     assert np.array_equal(vessel, np.maximum(artery, vein))
 
 
-def test_the_shipped_checkpoint_gives_the_golden_masks(tmp_path):
-    command("export", CHECKPOINTS / "tffm.safetensors", "--out", tmp_path)
+def test_shipping_the_checkpoint_again_gives_the_same_graph_and_golden_masks(tmp_path):
+    shutil.copytree(
+        CHECKPOINTS.parent, tmp_path, ignore=shutil.ignore_patterns("training", "tffm.*"), dirs_exist_ok=True
+    )
+    command("ship", CHECKPOINTS / "tffm.safetensors", "--version", "9.9.9", "--models", tmp_path)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    assert manifest["version"] == "9.9.9"
+    assert manifest["networks"]["tffm"]["sha256"] == sha256((tmp_path / "tffm.onnx").read_bytes()).hexdigest()
+    made, committed = (
+        torch.from_numpy(np.array(Image.open(x)) > 0) for x in (tmp_path / "golden/tffm.png", GOLDEN)
+    )
+    assert dice(made, committed) > 99.5
     assert_contract(tmp_path / "tffm.onnx", 1024)
     assert (tmp_path / "tffm.onnx").stat().st_size < 15e6
     field = read_field(SAMPLE)
@@ -90,14 +104,23 @@ def test_a_graph_that_disagrees_is_not_written(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_checkpoint_of_release_0_1_still_opens(tmp_path):
+    network = build_network("tffm", NetworkSettings(side=64))
+    stored = """{"side":64,"architecture":"attention-unet++","encoder":"shipped-b0","pretrained":false,
+        "normalisation":"contrast","outputs":3}"""
+    weights = {key: tensor.contiguous() for key, tensor in network.state_dict().items()}
+    save_file(weights, tmp_path / "old.safetensors", {"network": stored})
+    torch.testing.assert_close(read_checkpoint(tmp_path / "old.safetensors").network().state_dict(), weights)
+
+
 def test_a_file_that_is_no_checkpoint_is_refused():
     with pytest.raises(TrainingError, match="Cannot read the checkpoint"):
         read_checkpoint(SAMPLE)
 
 
-def test_the_command_remakes_the_browser_tests_graph(tmp_path):
+def test_the_command_remakes_the_self_check_graph(tmp_path):
     command("tiny-graph", tmp_path / "tiny.onnx")
     assert_contract(tmp_path / "tiny.onnx", 64)
     rgb = noise(64)
-    committed = logits_of(REPOSITORY / "test/fixtures/tiny-tffm.onnx", rgb)
+    committed = logits_of(REPOSITORY / "models/self-check.onnx", rgb)
     np.testing.assert_allclose(logits_of(tmp_path / "tiny.onnx", rgb), committed, atol=1e-3)

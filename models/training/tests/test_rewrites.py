@@ -10,18 +10,17 @@ from tffm_training.checkpoints import read_checkpoint
 from tffm_training.cli import CHECKPOINTS
 from tffm_training.data.field_of_view import read_field
 from tffm_training.onnx_graph import round_to_half, store_as_half, trace
-from tffm_training.settings import NetworkSettings
 from tffm_training.tuning import rewrites
 from tffm_training.tuning.graph import Graph
 
-SIDE = 256
+SIDE = 512
 
 
 @pytest.fixture(scope="module")
 def plain():
     """Trained weights, because a random network's output hardly depends on its deeper layers."""
     shipped = read_checkpoint(CHECKPOINTS / "tffm.safetensors")
-    network = replace(shipped, settings=NetworkSettings(side=SIDE)).network()
+    network = replace(shipped, settings=shipped.settings.model_copy(update={"side": SIDE})).network()
     for block in network.tffm:
         block.gate.bias.data.zero_()  # half open, so that a mistake inside a block shows
     model = trace(network, SIDE)

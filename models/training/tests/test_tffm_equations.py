@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch.testing import assert_close
 
-from tffm_training.networks.tffm import GraphAttention, GridPool, Level, Tffm, neighbour_barrier
+from tffm_training.networks.tffm import GraphAttention, GridPool, Level, Tffm, nearest_neighbours
 
 SIDE = 14
 
@@ -39,30 +39,30 @@ def test_grid_pooling_is_adaptive_average_pooling(side, grid):
 
 def test_equation_1_joins_each_node_to_its_most_similar_and_itself():
     nodes = torch.randn(9, 4) * torch.rand(9, 1) * 10
-    edges = neighbour_barrier(nodes[None], 3)[0] == 0
-    assert torch.equal(edges, adjacency(nodes, 3))
-    assert edges.sum(1).tolist() == [3] * 9
+    found = nearest_neighbours(nodes[None], 3)[0]
+    assert torch.equal(found.sort().values, adjacency(nodes, 3).nonzero()[:, 1].view(9, 3))
 
 
 def test_equation_2_scores_each_pair():
     layer, nodes = GraphAttention(4), torch.randn(5, 4)
-    scores = layer.scores(layer.project(nodes[None]))[0]
+    scores = layer.scores(layer.project(nodes[None]), torch.arange(5).expand(1, 5, 5))[0]
     assert scores.min() < 0 < scores.max()
     for i, j in product(range(5), repeat=2):
         assert_close(scores[i, j], pair_score(layer, nodes[i], nodes[j]))
 
 
-def test_equation_3_is_a_tempered_softmax_over_neighbours_alone():
-    layer, nodes, scores, temperature = GraphAttention(4), torch.randn(6, 4), torch.randn(6, 6), 0.4
+def test_equation_3_is_a_tempered_softmax():
+    layer, scores, temperature = GraphAttention(4), torch.randn(6, 3), 0.4
     layer.log_temperature.data = torch.tensor(temperature).log()
-    powers = torch.exp(scores / temperature) * adjacency(nodes, 3)
-    weights = layer.weights(scores[None], neighbour_barrier(nodes[None], 3))[0]
+    powers = torch.exp(scores / temperature)
+    weights = layer.weights(scores[None])[0]
     assert_close(weights, powers / powers.sum(1, keepdim=True))
 
 
 def test_a_layer_adds_the_weighted_neighbours_to_each_node():
     layer, nodes = GraphAttention(4), torch.randn(6, 4)
-    updated = layer(nodes[None], neighbour_barrier(nodes[None], 3))[0]
+    batch = torch.stack([torch.randn(6, 4), nodes])
+    updated = layer(batch, nearest_neighbours(batch, 3))[1]
     for node, edges, result in zip(nodes, adjacency(nodes, 3), updated, strict=True):
         weights = torch.stack([pair_score(layer, node, other) for other in nodes[edges]]).softmax(0)
         assert_close(result, layer.norm(node + F.elu(weights @ layer.project(nodes[edges]))))

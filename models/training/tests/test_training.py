@@ -9,13 +9,15 @@ from PIL import Image, ImageDraw
 from safetensors.torch import load_file
 from support import SAMPLE, command, record
 
-from tffm_training.checkpoints import read_checkpoint
+from tffm_training.checkpoints import read_checkpoint, write_checkpoint
 from tffm_training.cli import CHECKPOINTS, REPOSITORY
 from tffm_training.errors import TrainingError
 from tffm_training.learner import Learner, rate_share, starting_network
+from tffm_training.muon import orthogonalise
+from tffm_training.networks import build_network
 from tffm_training.recipe_files import load_stages
 from tffm_training.run import Run
-from tffm_training.settings import OptimiserSettings
+from tffm_training.settings import NetworkSettings, OptimiserSettings
 from tffm_training.tasks.vessels import VesselTask
 
 SMALL = ["network.side=64", "reports=1"]
@@ -54,7 +56,10 @@ def test_the_loss_falls_and_the_export_runs_through_tffm_segment(raw, tmp_path):
 
 @pytest.mark.parametrize(
     ("recipe", "switches"),
-    [("gpu", ["data.relabel_at=[0.2]"]), ("shipped", ["pretraining.steps=4", "pretraining.data.crop=64"])],
+    [
+        ("gpu", ["data.relabel_at=[0.2]"]),
+        ("shipped", ["network.pretrained=false", "pretraining.steps=4", "pretraining.data.crop=64"]),
+    ],
 )
 def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path, monkeypatch, recipe, switches):
     words = ["train", data, "--recipe", recipe, *SMALL, "steps=4", "reports=2", *switches]
@@ -106,6 +111,23 @@ def test_fine_tuning_starts_level_and_the_baseline_is_unaffected_by_its_rival(da
     (tmp_path / "both/state.pt").unlink()
     with pytest.raises(TrainingError, match="already holds weights"):
         command("fine-tune", data, "--out", tmp_path / "both", *SMALL, "steps=2")
+
+
+def test_fine_tuning_takes_its_network_from_the_checkpoint(data, tmp_path):
+    full_size = NetworkSettings(side=64)
+    write_checkpoint(tmp_path / "own.safetensors", build_network("baseline", full_size), full_size)
+    words = ["--out", tmp_path / "run", "--from", tmp_path / "own.safetensors", "variants=[baseline]"]
+    command("fine-tune", data, *words, "steps=1")
+    assert read_checkpoint(tmp_path / "run/baseline.safetensors").settings == full_size
+
+
+@pytest.mark.parametrize("shape", [(16, 144), (40, 8)])
+def test_muon_keeps_a_gradients_directions_and_evens_their_sizes(shape):
+    left, sizes, right = torch.linalg.svd(torch.randn(shape), full_matrices=False)
+    gradient = left * torch.logspace(0, -1.5, len(sizes)) @ right
+    evened = left.T @ orthogonalise(gradient) @ right.T
+    torch.testing.assert_close(evened, evened.diag().diag(), atol=1e-3, rtol=0)
+    assert evened.diag().min() > 0.6 and evened.diag().max() < 1.25
 
 
 def test_patience_stops_the_run_and_keeps_the_best_weights(raw, tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from .errors import TrainingError
 from .export import export_checkpoint
 from .recipe_files import load_stages
 from .run import train_stages
+from .ship import ship_weights
 from .tiny_graph import write_tiny_graph
 
 REPOSITORY = Path(__file__).parents[4]
@@ -100,7 +101,8 @@ def fine_tune(
     # Two variants both start from the baseline, so that TFFM is the only difference between them.
     shipped = last.variants[0] if len(last.variants) == 1 else "baseline"
     checkpoint = read_checkpoint(start or CHECKPOINTS / f"{shipped}.safetensors")
-    train_stages([last], data, out, checkpoint, choose_device(device))
+    network = checkpoint.settings.model_copy(update=last.network.model_dump(exclude_unset=True))
+    train_stages([last.model_copy(update={"network": network})], data, out, checkpoint, choose_device(device))
 
 
 @app.command()
@@ -121,8 +123,20 @@ def export(
 
 @app.command()
 def tiny_graph(path: Annotated[Path, Argument(dir_okay=False)]) -> None:
-    """Write the small random-weight TFFM graph that the browser tests run."""
+    """Write the small random-weight TFFM graph on which each backend checks itself."""
     write_tiny_graph(path)
+
+
+@app.command()
+def ship(
+    weights: Annotated[list[Path], Argument(exists=True, dir_okay=False, help="The new checkpoints.")],
+    version: Annotated[str, Option(help="What SEG and SR will record.")],
+    models: Annotated[
+        Path, Option(exists=True, show_default="this clone's", help="The folder to update.")
+    ] = CHECKPOINTS.parent,
+) -> None:
+    """Replace the shipped checkpoints, graphs and golden masks, and write the manifest."""
+    ship_weights(weights, version, models, SAMPLE)
 
 
 def main() -> None:

@@ -9,10 +9,13 @@ from torch import nn
 
 from .checkpoints import Checkpoint
 from .errors import TrainingError
+from .muon import Muon, suits_muon
 from .networks import Network, build_network
 from .networks.tffm import Tffm
 from .settings import OptimiserSettings, Recipe, Variant
 from .tasks.base import Batch, Task, seed_chance
+
+BACKBONE = "encoder.backbone."
 
 
 def rate_share(settings: OptimiserSettings, step: int, progress: float) -> float:
@@ -40,15 +43,28 @@ def starting_network(variant: Variant, recipe: Recipe, start: Checkpoint | None)
     return network
 
 
-def parameter_groups(network: Network, settings: OptimiserSettings) -> list[dict[str, Any]]:
+def parameter_groups(weights: dict[str, nn.Parameter], settings: OptimiserSettings) -> list[dict[str, Any]]:
+    own_rates = {"tffm.": settings.tffm_rate, BACKBONE: settings.backbone_rate}
     groups: dict[tuple[float, float], list[nn.Parameter]] = {}
-    for name, weight in network.named_parameters():
-        peak = (name.startswith("tffm.") and settings.tffm_rate) or settings.rate
+    for name, weight in weights.items():
+        peak = next(
+            (rate for part, rate in own_rates.items() if rate and name.startswith(part)), settings.rate
+        )
         decay = settings.weight_decay if weight.ndim > 1 or settings.decay_biases else 0.0
         groups.setdefault((peak, decay), []).append(weight)
-    return [
-        {"params": weights, "peak": peak, "weight_decay": decay} for (peak, decay), weights in groups.items()
-    ]
+    return [{"params": group, "peak": peak, "weight_decay": decay} for (peak, decay), group in groups.items()]
+
+
+def build_optimisers(network: Network, settings: OptimiserSettings) -> dict[str, torch.optim.Optimizer]:
+    """Muon leaves a pretrained backbone to AdamW: its wide matrices would cost more than the step."""
+    weights = dict(network.named_parameters())
+    mixing = {
+        name: weights.pop(name)
+        for name, weight in network.named_parameters()
+        if settings.muon and suits_muon(weight) and not name.startswith(BACKBONE)
+    }
+    adamw = torch.optim.AdamW(parameter_groups(weights, settings), betas=settings.betas, fused=True)
+    return {"optimiser": adamw} | ({"muon": Muon(parameter_groups(mixing, settings))} if mixing else {})
 
 
 class Learner:
@@ -59,8 +75,7 @@ class Learner:
         self.network = starting_network(variant, recipe, start)
         self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
-        groups = parameter_groups(self.network, recipe.optimiser)
-        self.optimiser = torch.optim.AdamW(groups, betas=recipe.optimiser.betas, fused=True)
+        self.optimisers = build_optimisers(self.network, recipe.optimiser)
 
     def set_mode(self, progress: float) -> None:
         settings = self.recipe.optimiser
@@ -73,8 +88,6 @@ class Learner:
         settings = self.recipe.optimiser
         seed_chance(self.recipe.seed, "dropout", step)  # the same blocks drop out in every variant
         self.set_mode(progress)
-        for group in self.optimiser.param_groups:
-            group["lr"] = group["peak"] * rate_share(settings, step, progress)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.device.type == "cuda"):
             logits = self.network.decode(batch.normalised.contiguous(memory_format=torch.channels_last))
         loss = task.loss(logits.float().contiguous(), batch)
@@ -82,11 +95,14 @@ class Learner:
             raise TrainingError(
                 f"The {self.variant} loss is not finite at step {step}. Lower optimiser.rate."
             )
-        self.optimiser.zero_grad()
+        self.network.zero_grad()
         torch.autograd.backward(loss)
         if settings.clip_norm:
             nn.utils.clip_grad_norm_(self.network.parameters(), settings.clip_norm)
-        self.optimiser.step()
+        for optimiser in self.optimisers.values():
+            for group in optimiser.param_groups:
+                group["lr"] = group["peak"] * rate_share(settings, step, progress)
+            optimiser.step()
         self.update_average(max(settings.averaging_rate, 5 / (step + 6)))  # forgets the start quickly
         return loss.item()
 
@@ -97,9 +113,13 @@ class Learner:
         )
         torch._foreach_lerp_(slow, live, rate)
 
+    @property
+    def parts(self) -> dict[str, nn.Module | torch.optim.Optimizer]:
+        return {"network": self.network, "average": self.average, **self.optimisers}
+
     def state_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name).state_dict() for name in ("network", "average", "optimiser")}
+        return {name: part.state_dict() for name, part in self.parts.items()}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         for name, saved in state.items():
-            getattr(self, name).load_state_dict(saved)
+            self.parts[name].load_state_dict(saved)

@@ -2,7 +2,15 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    field_validator,
+    model_validator,
+)
 from pydantic import PositiveFloat as Positive
 from pydantic import PositiveInt as Count
 
@@ -21,7 +29,7 @@ Architecture = Literal[
     "deeplabv3+",
     "segformer",
 ]
-SHIPPED_ENCODER = "shipped-b0"
+TORCHVISION_ENCODER = "torchvision-b0"
 
 
 class Settings(BaseModel):
@@ -29,22 +37,33 @@ class Settings(BaseModel):
 
 
 class NetworkSettings(Settings):
-    """The defaults describe the shipped vessel networks."""
+    """The defaults describe the full-size network, which a checkpoint without metadata holds."""
 
     side: Side = 1024
     architecture: Architecture = "attention-unet++"
-    encoder: str | None = SHIPPED_ENCODER
+    encoder: str | None = TORCHVISION_ENCODER
     pretrained: bool = False
     normalisation: Literal["contrast", "range"] = "contrast"
     outputs: Literal[2, 3] = 3
+    detail_stage: bool = False
+
+    @field_validator("encoder")
+    @classmethod
+    def present_name(cls, encoder: str | None) -> str | None:
+        """Checkpoints stored by release 0.1 name torchvision's encoder after the weights of the time."""
+        return TORCHVISION_ENCODER if encoder == "shipped-b0" else encoder
 
     @model_validator(mode="after")
     def encoder_fits(self) -> Self:
+        if self.detail_stage and self.architecture != "attention-unet++":
+            raise ValueError("the detail stage fits attention-unet++ alone: set network.detail_stage=false")
         if self.encoder and self.architecture not in ("attention-unet++", "deeplabv3+", "segformer"):
             raise ValueError(f"{self.architecture} has its own encoder: set network.encoder=null")
-        if self.encoder == SHIPPED_ENCODER and self.architecture != "attention-unet++":
-            raise ValueError(f"{SHIPPED_ENCODER} fits attention-unet++ alone: name a timm encoder, or null")
-        if self.pretrained and self.encoder in (None, SHIPPED_ENCODER):
+        if self.encoder == TORCHVISION_ENCODER and self.architecture != "attention-unet++":
+            raise ValueError(
+                f"{TORCHVISION_ENCODER} fits attention-unet++ alone: name a timm encoder, or null"
+            )
+        if self.pretrained and self.encoder in (None, TORCHVISION_ENCODER):
             raise ValueError("only timm encoders are pretrained: name one, or set network.pretrained=false")
         return self
 
@@ -80,6 +99,8 @@ class LossSettings(Settings):
 class OptimiserSettings(Settings):
     rate: Positive = 1e-3
     tffm_rate: Positive | None = None
+    backbone_rate: Positive | None = None
+    muon: bool = False
     betas: tuple[Share, Share] = (0.9, 0.999)
     weight_decay: NonNegativeFloat = 0.01
     decay_biases: bool = True

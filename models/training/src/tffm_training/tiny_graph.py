@@ -1,4 +1,4 @@
-"""A random-weight graph around one real TFFM block, small enough for browser tests on software WebGPU."""
+"""A random-weight graph around one real TFFM block, small enough for a self-check at every start."""
 
 from pathlib import Path
 

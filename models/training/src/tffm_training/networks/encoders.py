@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torchvision.models import efficientnet_b0
 
 from ..errors import TrainingError
-from ..settings import SHIPPED_ENCODER
+from ..settings import TORCHVISION_ENCODER
 from .layers import conv_bn_relu
 
 STRIDES = [2, 4, 8, 16, 32]
@@ -18,8 +18,8 @@ def taps(inputs: Sequence[int], widths: Sequence[int]) -> nn.ModuleList:
     return nn.ModuleList(conv_bn_relu(a, b, 1) for a, b in zip(inputs, widths, strict=True))
 
 
-class ShippedEncoder(nn.Module):
-    """torchvision's EfficientNet-B0, whose parameter names the shipped checkpoints carry."""
+class TorchvisionEncoder(nn.Module):
+    """torchvision's EfficientNet-B0, from random weights, with its last layer of 1,280 channels."""
 
     STAGES = (1, 2, 3, 5, 8)
 
@@ -78,6 +78,6 @@ class PlainEncoder(nn.ModuleList):
 def build_encoder(name: str | None, pretrained: bool, inputs: int, widths: Sequence[int]) -> nn.Module:
     if name is None:
         return PlainEncoder(inputs, widths)
-    if name == SHIPPED_ENCODER:
-        return ShippedEncoder(inputs, widths)
+    if name == TORCHVISION_ENCODER:
+        return TorchvisionEncoder(inputs, widths)
     return TimmEncoder(name, pretrained, inputs, widths)

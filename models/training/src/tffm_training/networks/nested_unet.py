@@ -1,6 +1,7 @@
 """The paper's network: an attention U-Net++, with or without one TFFM block on each decoder level."""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ..settings import NetworkSettings
@@ -50,6 +51,29 @@ class Node(nn.Module):
         return merged
 
 
+class DetailStage(nn.Module):
+    """A thin level above the U-Net++, which then runs at half the side, for a quarter of the work."""
+
+    def __init__(self, inputs: int, channels: int) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(conv_bn_relu(inputs, channels, stride=2), conv_bn_relu(channels, channels))
+        self.down = conv_bn_relu(channels, channels, stride=2)
+        self.block = nn.Sequential(conv_bn_relu(channels, channels), conv_bn_relu(channels, channels))
+
+    def merge(self, fine: Tensor, coarse: Tensor) -> Tensor:
+        merged: Tensor = self.block(fine + resize(coarse, int(fine.shape[-1])).to(fine.dtype))
+        return merged
+
+
+def build_tffm(row: int, settings: NetworkSettings) -> Tffm:
+    level = LEVELS[row]
+    if not settings.detail_stage:
+        return Tffm(level, settings.side >> (row + 1))
+    side = settings.side >> (row + 2)
+    grid = min(level.grid, side)  # a finer grid would make each node its own copies' neighbour
+    return Tffm(level._replace(grid=grid, neighbours=min(level.neighbours, grid**2)), side)
+
+
 class NestedUnet(VesselNetwork):
     def __init__(self, settings: NetworkSettings, tffm: bool) -> None:
         super().__init__(build_normalise(settings.normalisation))
@@ -63,18 +87,27 @@ class NestedUnet(VesselNetwork):
             }
         )
         self.head = doubling_head(widths[0], settings.outputs, bias=-2.5)
+        self.detail = DetailStage(self.normalise.channels, widths[0]) if settings.detail_stage else None
         # Built last, so that one seed gives the same trunk with and without TFFM.
         self.tffm = nn.ModuleList(
-            Tffm(level, settings.side >> (row + 1)) if tffm else nn.Identity()
-            for row, level in enumerate(LEVELS)
+            build_tffm(row, settings) if tffm else nn.Identity() for row in range(DEPTH + 1)
         )
 
-    def decode(self, normalised: Tensor) -> Tensor:
-        rows = [[x] for x in self.encoder(normalised)]
+    def nest(self, features: list[Tensor]) -> Tensor:
+        rows = [[x] for x in features]
         rows[DEPTH][0] = self.tffm[DEPTH](rows[DEPTH][0])
         for column in range(1, DEPTH + 1):
             for row in range(DEPTH - column + 1):
                 x = self.nodes[f"{row}_{column}"](rows[row][:column], rows[row + 1][column - 1])
                 rows[row].append(self.tffm[row](x) if row + column == DEPTH else x)
-        logits: Tensor = self.head(rows[0][-1])
+        return rows[0][-1]
+
+    def decode(self, normalised: Tensor) -> Tensor:
+        if self.detail is None:
+            features = self.nest(self.encoder(normalised))
+        else:
+            fine = self.detail.stem(normalised)
+            first, *deeper = self.encoder(F.avg_pool2d(normalised, 2))
+            features = self.detail.merge(fine, self.nest([first + self.detail.down(fine), *deeper]))
+        logits: Tensor = self.head(features)
         return logits

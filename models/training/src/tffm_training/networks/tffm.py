@@ -8,9 +8,6 @@ from torch import Tensor, nn
 
 from .layers import conv_bn_relu, fill_bias, resize
 
-# Far enough below any score to vanish in the softmax, and still finite in float16.
-NOT_A_NEIGHBOUR = -1e4
-
 
 class Level(NamedTuple):
     channels: int
@@ -33,16 +30,22 @@ class GridPool(nn.Module):
         return self.matrix.T @ (x @ self.matrix)
 
 
-def neighbour_barrier(nodes: Tensor, neighbours: int) -> Tensor:
-    """Eq. 1, as a term to add to attention scores: zero on the graph's edges, very negative off them.
+def nearest_neighbours(nodes: Tensor, count: int) -> Tensor:
+    """Eq. 1, as each node's list of neighbours, numbered through the whole batch.
 
-    A node is its own nearest neighbour, which supplies the identity. Ties with the k-th are all kept.
+    A node is its own nearest neighbour, which supplies the identity.
     """
+    batch, size = int(nodes.shape[0]), int(nodes.shape[1])
     with torch.no_grad(), torch.autocast(nodes.device.type, enabled=False):
         unit = F.normalize(nodes.float(), dim=-1, eps=1e-6)
-        similarity = unit @ unit.transpose(1, 2)
-        kth = similarity.topk(neighbours, -1).values[..., -1:]
-        return (similarity < kth).float() * NOT_A_NEIGHBOUR
+        nearest = (unit @ unit.transpose(1, 2)).topk(count, -1).indices
+    # An exported graph has one photograph, and WebGPU has no 64-bit sums.
+    return nearest if batch == 1 else nearest + size * torch.arange(batch).view(-1, 1, 1).to(nearest)
+
+
+def gather(values: Tensor, neighbours: Tensor) -> Tensor:
+    """From batch x node x channel to batch x node x neighbour x channel."""
+    return F.embedding(neighbours, values.flatten(0, 1))
 
 
 class GraphAttention(nn.Module):
@@ -56,17 +59,20 @@ class GraphAttention(nn.Module):
         self.log_temperature = nn.Parameter(torch.zeros(()))
         self.norm = nn.LayerNorm(hidden)
 
-    def scores(self, projected: Tensor) -> Tensor:
-        """Eq. 2, for every pair of nodes."""
-        return F.leaky_relu(self.source(projected) + self.target(projected).transpose(1, 2), 0.2)
+    def scores(self, projected: Tensor, neighbours: Tensor) -> Tensor:
+        """Eq. 2, for neighbours alone, as the paper's text intends. Its product by zero would not."""
+        return F.leaky_relu(
+            self.source(projected) + gather(self.target(projected), neighbours).flatten(2), 0.2
+        )
 
-    def weights(self, scores: Tensor, barrier: Tensor) -> Tensor:
-        """Eq. 3. Non-neighbours get no weight, as the paper's text intends; its product by zero would not."""
-        return torch.softmax(scores * torch.exp(-self.log_temperature) + barrier, -1)
+    def weights(self, scores: Tensor) -> Tensor:
+        """Eq. 3."""
+        return torch.softmax(scores * torch.exp(-self.log_temperature), -1)
 
-    def forward(self, nodes: Tensor, barrier: Tensor) -> Tensor:
+    def forward(self, nodes: Tensor, neighbours: Tensor) -> Tensor:
         projected = self.project(nodes)
-        gathered = self.weights(self.scores(projected), barrier) @ projected
+        weights = self.weights(self.scores(projected, neighbours))
+        gathered = (weights.unsqueeze(2) @ gather(projected, neighbours)).flatten(2)
         normalised: Tensor = self.norm(nodes + F.elu(gathered))
         return normalised
 
@@ -113,9 +119,9 @@ class Tffm(nn.Module):
 
     def reason(self, main: Tensor) -> Tensor:
         nodes = main.flatten(2).transpose(1, 2)
-        barrier = neighbour_barrier(nodes, self.neighbours)
+        neighbours = nearest_neighbours(nodes, self.neighbours)
         for layer in self.layers:
-            nodes = layer(nodes, barrier)
+            nodes = layer(nodes, neighbours)
         return nodes.transpose(1, 2).reshape(main.shape)
 
     def attend(self, fused: Tensor) -> Tensor:
