@@ -1,7 +1,8 @@
 import { frameToRgb } from './dicom/colour';
-import { isDicom, readDataset } from './dicom/dataset';
+import { readDataset } from './dicom/dataset';
 import { readFrame } from './dicom/frames';
 import { readHeader, type Header } from './dicom/header';
+import { isDicom } from './dicom/signature';
 import { PHOTOGRAPH_CLASSES, SECONDARY_CAPTURE } from './dicom/sop-classes';
 import { contentUids } from './dicom/uid';
 import { InputError } from './errors';

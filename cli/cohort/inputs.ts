@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { isDicom } from '../../src/dicom/dataset';
+import { isDicom } from '../../src/dicom/signature';
 
 export interface Input {
   /** Absolute. It identifies the input from one run to the next. */

@@ -1,6 +1,6 @@
 import { open, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { isDicom } from '../../src/dicom/dataset';
+import { isDicom } from '../../src/dicom/signature';
 import { InputError, messageOf } from '../../src/errors';
 import { listFile, type Listing } from '../../src/listing';
 import { sharpReader } from '../platform/raster';

@@ -1,27 +1,17 @@
 // Times graphs in the browser's own onnxruntime, without the viewer around them.
 import type { Browser } from 'playwright-core';
-import { BUILDS, MAX_THREADS, type Backend } from '../../extension/src/worker/builds';
+import type { Backend } from '../../extension/src/worker/builds';
 import { median } from '../../src/statistics';
+import { runtimePage } from '../../test/support/runtime-page';
 
 const TURNS = 5;
 
 /** Each graph's median pass, in milliseconds. They take turns, so that a change in the machine's load falls on all. */
 export async function timeGraphs(browser: Browser, url: string, backend: Backend, files: string[]): Promise<number[]> {
-  const page = await browser.newPage();
-  await page.route('**/timed/*', (route) =>
-    route.fulfill({ path: files[Number(route.request().url().split('/').pop())] }),
-  );
-  await page.goto(new URL('site.json', url).href);
-  const { script, wasm } = BUILDS[backend];
+  const page = await runtimePage(browser, url, backend, files);
   const times = await page.evaluate<number[][]>(`(async () => {
-    const asset = (file) => new URL('tffm/' + file, location.href).href;
-    const ort = await import(asset('${script}'));
-    ort.env.wasm.numThreads = Math.min(${MAX_THREADS}, navigator.hardwareConcurrency);
-    ort.env.wasm.wasmPaths = { mjs: asset('${wasm}.js'), wasm: asset('${wasm}.wasm') };
     const sessions = [];
-    while (sessions.length < ${files.length}) {
-      sessions.push(await ort.InferenceSession.create('timed/' + sessions.length, { executionProviders: ['${backend}'] }));
-    }
+    while (sessions.length < ${files.length}) sessions.push(await openGraph(sessions.length));
     const rgb = new ort.Tensor('float32', new Float32Array(3 * 1024 ** 2).map(Math.random), [1, 3, 1024, 1024]);
     const times = sessions.map(() => []);
     for (let turn = 0; turn <= ${TURNS}; turn++) {

@@ -4,6 +4,7 @@ import { parseDicom, type DataSet, type Element } from 'dicom-parser';
 import { Inflate } from 'fflate';
 import { InputError } from '../errors';
 import { MAX_PIXELS } from '../image/image';
+import { hasPreamble, isDicom } from './signature';
 
 export const IMPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2';
 export const EXPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2.1';
@@ -60,15 +61,6 @@ function entryOf(keyword: string): { tag: string; vr: string } {
   const entry = dcmjs.DicomMetaDictionary.nameMap[keyword];
   if (!entry) throw new Error(`${keyword} is not a DICOM keyword.`);
   return { tag: `x${entry.tag.replace(/[(,)]/g, '').toLowerCase()}`, vr: entry.vr };
-}
-
-function hasPreamble(bytes: Uint8Array): boolean {
-  return String.fromCharCode(...bytes.subarray(128, 132)) === 'DICM';
-}
-
-/** A Part 10 file, or a bare data set, which starts with group 0008. The first 132 bytes are enough. */
-export function isDicom(bytes: Uint8Array): boolean {
-  return hasPreamble(bytes) || (bytes[0] === 8 && bytes[1] === 0);
 }
 
 export function readDataset(bytes: Uint8Array): Dataset {

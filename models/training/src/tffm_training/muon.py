@@ -24,7 +24,8 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     """Newton-Schulz rounds, which bring every singular value near one."""
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalise(matrix.T).T
-    (a, b, c), x = QUINTIC, matrix / (matrix.norm() + 1e-7)
+    a, b, c = QUINTIC
+    x: Tensor = matrix / (matrix.norm() + 1e-7)
     for _ in range(ROUNDS):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)

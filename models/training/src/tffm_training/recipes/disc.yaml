@@ -1,19 +1,29 @@
 # The settings that made the shipped disc and fovea weights. On a GPU, add steps=8000 data.batch=32.
 variants: [disc]
-steps: 2036
+seed: 1
+steps: 2000
 reports: 4
 network:
   side: 256
 data:
   batch: 8
-  source_odds: {ords: 2.5, drishti: 1.5} # drawn outlines count for more than fitted ellipses
+  source_odds: {ords: 3.5, drishti: 1.5} # drawn outlines count for more than fitted ellipses
 augmentation:
   kind: camera
   zoom: [0.65, 1.45]
   full_turn_share: 0.1
 optimiser:
-  rate: 3.0e-3
+  muon: true
+  rate: 4.0e-3
   weight_decay: 0.05
+  decay_biases: false
   clip_norm: 1
   warmup_steps: 100
-  hold_share: 0
+  hold_share: 0.2
+  averaging_rate: 0.01
+
+pretraining:
+  seed: 0
+  steps: 2036
+  data: {source_odds: {ords: 2.5}}
+  optimiser: {muon: false, rate: 3.0e-3, decay_biases: true, hold_share: 0, averaging_rate: 1}

@@ -12,6 +12,7 @@ augmentation:
   zoom: [0.75, 1.5]
   tinted_surround_share: 0.15
 loss:
+  false_negative_weight: 0.5
   cl_dice: 0.5
   skeleton_rounds: 4
   skeleton_shrink: 2
