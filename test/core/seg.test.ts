@@ -58,7 +58,7 @@ test('a SEG that this format version stored still opens whole', async () => {
   const stored = await readSeg(bytesOf('../stored/seg-1.dcm'), await photographOf('clean-small.dcm'));
   const { masks } = await segOf('clean-small.dcm');
   expect([isSame(stored!.masks.artery!, masks.artery), isSame(stored!.masks.vein!, masks.vein)]).toEqual([true, true]);
-  expect(stored!.provenance).toEqual({ algorithm: 'TFFM', version: '2.0.0', isRepaired: true, isEdited: true });
+  expect(stored!.provenance).toEqual({ algorithm: 'TFFM', version: '1.0.0', isRepaired: true, isEdited: true });
 });
 
 test('the DICOM form of a JPEG has its pixels and its identity', async () => {

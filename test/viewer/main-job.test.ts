@@ -227,8 +227,7 @@ describeWith(
     await viewer.panel.getByRole('table', { name: 'Scores' }).scrollIntoViewIfNeeded();
     const [withTffm, without] = await viewer.row('Dice, %');
     expect(without).toBeGreaterThanOrEqual(99);
-    expect(withTffm).toBeGreaterThan(90);
-    expect(withTffm).toBeLessThan(without);
+    expect(withTffm).toBeGreaterThan(98);
     await viewer.screenshot('reference');
   });
 

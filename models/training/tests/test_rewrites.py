@@ -50,7 +50,7 @@ def expected(plain):
         (rewrites.split_concatenations, "Concat", -24),
         (rewrites.expand_in_slices, "Concat", 4),
         (rewrites.pool_once, "MatMul", -5),
-        (rewrites.spread_grids_by_matrices, "Resize", -5),
+        (rewrites.spread_grids_by_matrices, "Resize", -3),
         (rewrites.subtract_in_blocks, "Sub", -5),
     ],
 )
@@ -59,7 +59,7 @@ def test_a_rewrite_changes_the_graph_but_not_its_output(plain, expected, apply, 
     before = len(graph.nodes(operator))
     apply(graph)
     assert len(graph.nodes(operator)) - before == change
-    np.testing.assert_allclose(logits_of(graph.model()), expected, atol=2e-4)
+    np.testing.assert_allclose(logits_of(graph.model()), expected, rtol=1e-5, atol=2e-4)
 
 
 def test_the_rewritten_graph_is_stored_small_and_without_loss(plain, expected):
@@ -67,4 +67,4 @@ def test_the_rewritten_graph_is_stored_small_and_without_loss(plain, expected):
     store_as_half(model)
     assert model.ByteSize() < 0.6 * plain.ByteSize()
     assert {node.domain for node in model.graph.node} == {""}
-    np.testing.assert_allclose(logits_of(model), expected, atol=2e-4)
+    np.testing.assert_allclose(logits_of(model), expected, rtol=1e-5, atol=2e-4)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy import ndimage
+from scipy.spatial import ConvexHull
 
 from ..errors import TrainingError
 from .images import read_rgb
@@ -30,7 +31,7 @@ class Field:
 
 
 def lit_region(rgb: np.ndarray) -> np.ndarray:
-    """The largest region that differs from the surround, whose colour the corners give."""
+    """The hull of the largest region that differs from the surround, whose colour the corners give."""
     rows, columns = (max(1, length // 40) for length in rgb.shape[:2])
     corners = [rgb[y, x] for y in (np.s_[:rows], np.s_[-rows:]) for x in (np.s_[:columns], np.s_[-columns:])]
     surround = np.median([np.median(corner, (0, 1)) for corner in corners], 0)
@@ -40,7 +41,18 @@ def lit_region(rgb: np.ndarray) -> np.ndarray:
     regions = np.zeros(difference.shape, np.int32)
     ndimage.label(difference > max(8, 0.12 * np.percentile(difference, 75)), output=regions)
     largest = np.bincount(regions.ravel(), minlength=2)[1:].argmax() + 1
-    return np.asarray(ndimage.binary_fill_holes(regions == largest))
+    return convex_hull(regions == largest)
+
+
+def convex_hull(mask: np.ndarray) -> np.ndarray:
+    """The product's field of view is convex too, and the networks notice a rim that lies elsewhere."""
+    outline = np.argwhere(mask & ~ndimage.binary_erosion(mask))
+    if len(outline) < 4:
+        return mask
+    corners = outline[ConvexHull(outline, qhull_options="QJ").vertices]
+    hull = Image.new("1", mask.shape[::-1])
+    ImageDraw.Draw(hull).polygon([(int(x), int(y)) for y, x in corners], 1)
+    return np.array(hull)
 
 
 def read_field(path: Path) -> Field:
