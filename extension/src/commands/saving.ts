@@ -78,7 +78,8 @@ function fileStem({ photograph }: Reading): string {
 function download(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  // No closure: once minified, it would hold the photograph and its masks for that minute.
+  setTimeout(URL.revokeObjectURL, 60_000, href);
 }
 
 export async function exportResult(session: Session, format: ExportFormat): Promise<void> {
