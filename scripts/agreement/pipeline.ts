@@ -5,21 +5,13 @@ import { loadNetwork, modelPath } from '../../cli/platform/load-network';
 import { sharpReader } from '../../cli/platform/raster';
 import type { VesselMasks } from '../../src/classes';
 import type { RgbImage } from '../../src/image/image';
-import { findLandmarks, type Landmarks } from '../../src/measure/landmarks';
+import { findLandmarks } from '../../src/measure/landmarks';
 import { measureVessels } from '../../src/measure/measure';
 import { quantitiesOf } from '../../src/report/rows';
-import { repairMasks } from '../../src/repair/repair';
 import { MODELS, type ModelName, type VesselModelName } from '../../src/segmentation/models';
 import type { Network } from '../../src/segmentation/network';
-import { masksOf, predict, prepare, type Prediction } from '../../src/segmentation/prediction';
-
-export interface Segmented {
-  image: RgbImage;
-  prediction: Prediction;
-  landmarks: Landmarks;
-  plain: VesselMasks;
-  repaired(): VesselMasks;
-}
+import { runPipeline, type PipelineOutput } from '../../src/segmentation/pipeline';
+import { prepare } from '../../src/segmentation/prediction';
 
 export type Values = Record<string, number | undefined>;
 
@@ -49,15 +41,15 @@ function cached(network: Network, name: ModelName): Network {
   };
 }
 
-export async function segment(image: RgbImage, model: VesselModelName = 'tffm'): Promise<Segmented> {
+/** Refuses no picture, so that the studies see what the test for a retina would turn away. */
+export async function segment(image: RgbImage, model: VesselModelName = 'tffm'): Promise<PipelineOutput> {
   const network = cached(await networkCalled(model), model);
-  const prediction = await predict(prepare(image, network.side), network);
-  const landmarks = await findLandmarks(image, prediction.field, await networkCalled('disc'));
-  const plain = masksOf(prediction);
-  return { image, prediction, landmarks, plain, repaired: () => repairMasks(prediction, plain, landmarks.disc).masks };
+  const prepared = prepare(image, network.side);
+  const landmarks = async () => findLandmarks(image, prepared.field, await networkCalled('disc'));
+  return runPipeline({ image, prepared, network, landmarks, isShipped: false, repair: true });
 }
 
-export function valuesOf(masks: VesselMasks, { prediction, landmarks }: Segmented): Values {
+export function valuesOf(masks: VesselMasks, { prediction, landmarks }: PipelineOutput): Values {
   const quantities = quantitiesOf(measureVessels({ masks, field: prediction.field, landmarks }));
   return Object.fromEntries(quantities.map(({ id, value }) => [id, value]));
 }

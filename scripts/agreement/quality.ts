@@ -4,7 +4,6 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../src/errors';
 import type { RgbImage } from '../../src/image/image';
-import { assessQuality } from '../../src/quality/quality';
 import { median } from '../../src/statistics';
 import { cropToStrip, darken, defocus, misreadAsYbr, overexpose, veil } from '../../test/measure/support/degrade';
 import { picturesOf, printTable, readPicture, segment, valuesOf, type Values } from './pipeline';
@@ -29,9 +28,9 @@ const MOVING = ['crae_px', 'crve_px', 'avr', 'vessel_density_percent'];
 async function judge(image: RgbImage, withValues: boolean): Promise<{ verdict: string; values: Values }> {
   try {
     const segmented = await segment(image);
-    const { isRetina, isGradable, cautions } = assessQuality(segmented);
+    const { isRetina, isGradable, cautions } = segmented.quality;
     const verdict = VERDICTS[!isRetina ? 3 : !isGradable ? 2 : Math.min(1, cautions.length)];
-    return { verdict, values: withValues ? valuesOf(segmented.repaired(), segmented) : {} };
+    return { verdict, values: withValues ? valuesOf(segmented.masks, segmented) : {} };
   } catch (error) {
     if (error instanceof InputError) return { verdict: 'Refused', values: {} };
     throw error;

@@ -31,12 +31,12 @@ interface Case {
 async function study(set: string, photograph: string, labels: string): Promise<Case> {
   const image = await readPicture(photograph);
   const [tffm, baseline] = [await segment(image), await segment(image, 'baseline')];
-  const masks = [tffm.repaired(), baseline.repaired(), tffm.plain, baseline.plain];
+  const masks = [tffm.masks, baseline.masks, tffm.plain, baseline.plain];
   const values = Object.fromEntries(MASKS.map((name, i) => [name, valuesOf(masks[i], tffm)]));
   values.reference = valuesOf(masksFromLabels(await readPicture(labels)), tffm);
   for (const [name, { apply }] of Object.entries(CHANGES)) {
     const changed = await segment(await apply(image));
-    values[name] = valuesOf(changed.repaired(), changed);
+    values[name] = valuesOf(changed.masks, changed);
   }
   const brief = (name: string): string => ['crae_px', 'crve_px'].map((id) => values[name][id]?.toFixed(1)).join('/');
   console.error(photograph, Object.keys(values).map(brief).join(' '));

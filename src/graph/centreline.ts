@@ -36,8 +36,7 @@ function smooth(pixels: number[], width: number): Pick<Centreline, 'x' | 'y'> {
   const reach = Math.min(count - 1, BELL.length - 1);
   const [first, last] = [reach, reach + count - 1];
   // Columns and rows in turn.
-  if (padded.length < 2 * (count + 2 * reach)) padded = new Int32Array(4 * (count + 2 * reach));
-  const line = padded;
+  const line = new Int32Array(2 * (count + 2 * reach));
   for (let i = 0; i < count; i++) {
     const row = (pixels[i] / width) | 0;
     line[2 * (first + i)] = pixels[i] - row * width;
@@ -64,8 +63,6 @@ function smooth(pixels: number[], width: number): Pick<Centreline, 'x' | 'y'> {
   }
   return { x, y };
 }
-
-let padded = new Int32Array();
 
 /** The distance along a direction at which the interpolated mask falls to one half. */
 export function toWall(mask: Mask, x: number, y: number, dx: number, dy: number): number {

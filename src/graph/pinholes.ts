@@ -1,4 +1,4 @@
-import type { Runs } from '../image/components';
+import { resized, type Runs } from '../image/components';
 import type { Mask } from '../image/image';
 
 /**
@@ -16,15 +16,11 @@ export function withoutPinholes(mask: Mask, runs: Runs): { mask: Mask; runs: Omi
   }
   if (holes.length === 0) return { mask, runs };
   const filled = data.slice();
-  for (const hole of holes) filled[hole] = 1;
-  const extended = (ends: Int32Array, offset: number): Int32Array => {
-    const all = new Int32Array(ends.length + holes.length);
-    all.set(ends);
-    holes.forEach((hole, i) => (all[ends.length + i] = hole + offset));
-    return all;
-  };
-  return {
-    mask: { width, height, data: filled },
-    runs: { width, height, from: extended(from, 0), to: extended(to, 1) },
-  };
+  const [starts, ends] = [from, to].map((values) => resized(values, from.length + holes.length));
+  holes.forEach((hole, i) => {
+    filled[hole] = 1;
+    starts[from.length + i] = hole;
+    ends[from.length + i] = hole + 1;
+  });
+  return { mask: { width, height, data: filled }, runs: { width, height, from: starts, to: ends } };
 }

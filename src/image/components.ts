@@ -28,7 +28,7 @@ export function findRuns({ width, height, data }: Mask): Runs {
   return { width, height, rowStart, from: from.slice(0, count), to: to.slice(0, count) };
 }
 
-function resized(values: Int32Array, length: number): Int32Array {
+export function resized(values: Int32Array, length: number): Int32Array {
   const longer = new Int32Array(length);
   longer.set(values);
   return longer;

@@ -1,7 +1,9 @@
 import pytest
 import torch
 
-from tffm_training.augment import augment
+from tffm_training.augment import augment, eye
+from tffm_training.augment.draws import Draws, sometimes
+from tffm_training.augment.sensor import vary_colour
 from tffm_training.settings import AugmentationSettings
 
 
@@ -17,7 +19,7 @@ def scene(count):
 @pytest.mark.parametrize("kind", ["paper", "camera"])
 def test_labels_move_with_the_photograph(kind):
     rgb, labels = scene(16)
-    new_rgb, new_labels = augment(rgb, labels, AugmentationSettings(kind=kind, zoom=(1, 1)))
+    new_rgb, new_labels = augment(rgb, labels, AugmentationSettings(kind=kind, zoom=(1, 1)), eye.vary_vessels)
     assert (new_labels - labels).abs().sum() > labels.sum() / 2
     for photograph, mask in zip(new_rgb[:, 1, 16:48, 16:48], new_labels[:, 0, 16:48, 16:48], strict=True):
         assert photograph[mask > 0.9].mean() < 0.8 * photograph[mask < 0.1].mean()
@@ -27,7 +29,7 @@ def test_labels_move_with_the_photograph(kind):
 def test_the_seed_decides_the_result(kind):
     def augmented(seed):
         torch.manual_seed(seed)
-        return augment(*scene(4), AugmentationSettings(kind=kind))[0]
+        return augment(*scene(4), AugmentationSettings(kind=kind), eye.vary_vessels)[0]
 
     assert torch.equal(augmented(1), augmented(1))
     assert not torch.equal(augmented(1), augmented(2))
@@ -37,10 +39,58 @@ def test_a_tint_colours_the_surround_and_nothing_else():
     def augmented(share):
         torch.manual_seed(0)
         settings = AugmentationSettings(kind="camera", zoom=(1, 1), tinted_surround_share=share)
-        return augment(*scene(16), settings)
+        return augment(*scene(16), settings, eye.vary_vessels)
 
     (plain, plain_labels), (tinted, tinted_labels) = augmented(0), augmented(1)
     assert plain[..., 0, 0].max() <= 0.03
     assert tinted[..., 0, 0].std(1).mean() > 0.03
     assert torch.equal(plain[..., 24:40, 24:40], tinted[..., 24:40, 24:40])
     assert torch.equal(plain_labels, tinted_labels)
+
+
+def bar(width, plane):
+    """A flat retina, and labels of one vessel across it."""
+    labels = torch.zeros(8, 3, 128, 128)
+    labels[:, [plane, 2], 64 - width // 2 : 64 + width // 2] = 1
+    return torch.full_like(labels, 0.4), labels
+
+
+def test_a_central_reflex_lies_along_the_middle_of_wide_vessels():
+    def brightening(width):
+        rgb, labels = bar(width, 0)
+        return (eye.add_central_reflex(rgb, labels, Draws(rgb)) - rgb)[:, 1].mean((0, 2))
+
+    wide = brightening(16)
+    assert wide.argmax() in (63, 64) and wide.max() > 0.02
+    assert max(wide[:57].max(), wide[71:].max()) < 0.001
+    assert not brightening(2).any()
+
+
+def test_sheen_leaves_the_vessel_itself_alone():
+    rgb, labels = bar(16, 1)
+    added = eye.add_sheen(rgb, labels, Draws(rgb)) - rgb
+    assert added[..., 50:56, :].mean() > 0.01
+    assert not added[..., 56:72, :].any()
+
+
+def test_atrophy_surrounds_the_disc_and_leaves_it_alone():
+    rgb = torch.full((16, 3, 128, 128), 0.4)
+    draw, labels = Draws(rgb), torch.zeros_like(rgb)
+    distance = torch.hypot(draw.x - 0.4, draw.y)[0, 0]
+    labels[:, 0] = distance < 0.15
+    change = (eye.add_atrophy(rgb, labels, draw) - rgb).abs().mean((0, 1))
+    assert change[(distance > 0.15) & (distance < 0.2)].mean() > 0.02
+    assert not change[(distance < 0.15) | (distance > 0.6)].any()
+
+
+def test_some_photographs_lose_their_blue_and_none_burns_out_its_green():
+    varied = vary_colour(torch.full((400, 3, 16, 16), 0.4)).mean((2, 3))
+    assert 0.03 < (varied[:, 2] < 0.1).float().mean() < 0.3
+    assert varied[:, 1].max() < 0.43
+
+
+def test_an_effect_reaches_its_share_of_the_batch_with_each_photograph_s_own_planes():
+    numbers = torch.arange(1.0, 401).view(-1, 1, 1, 1)
+    result = sometimes(0.25, lambda rgb, own, draw: rgb + own, torch.zeros_like(numbers), numbers)
+    assert 70 < (result > 0).sum() < 130
+    assert torch.equal(result[result > 0], numbers[result > 0])

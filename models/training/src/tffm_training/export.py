@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import onnx
 import onnxruntime
 import torch
@@ -41,7 +40,7 @@ def measure_parity(network: nn.Module, model: onnx.ModelProto, rgb: Tensor) -> P
 
 def export_checkpoint(checkpoint: Checkpoint, photograph: Path, out: Path) -> Parity:
     side = checkpoint.settings.side
-    pixels = np.array(read_field(photograph).cropped_photograph(side), np.float32) / 255
+    rgb = read_field(photograph).network_input(side)
     network = checkpoint.network()
     model = trace(network, side)
     round_to_half(model)
@@ -49,7 +48,7 @@ def export_checkpoint(checkpoint: Checkpoint, photograph: Path, out: Path) -> Pa
         model = rewrite(model)
     store_as_half(model)
     onnx.checker.check_model(model)
-    parity = measure_parity(network, model, torch.from_numpy(pixels).permute(2, 0, 1)[None].contiguous())
+    parity = measure_parity(network, model, rgb)
     if not parity.largest_gap <= LARGEST_PROBABILITY_GAP:  # written this way to catch NaN
         raise TrainingError(
             f"The graph of {checkpoint.path} differs from PyTorch by {parity.largest_gap:.3f} "

@@ -8,6 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from .settings import LossSettings
+from .topology_losses import fragment_loss, near_junctions
 
 # One pixel added above and below each ratio keeps it defined for a class that the batch lacks.
 SMOOTH = 1.0
@@ -80,12 +81,18 @@ def region_loss(found: Tensor, truth: Tensor, entropy: Tensor, settings: LossSet
 
 
 def vessel_loss(logits: Tensor, truth: Tensor, known: Tensor, settings: LossSettings) -> Tensor:
-    """Eq. 13, with two optional terms of ours. Pixels count as far as they are `known`."""
+    """Eq. 13, with optional terms of ours. Pixels count as far as they are `known`."""
     classes = logits.shape[1]
     truth, known = truth[:, :classes], known[:, :classes]
     entropy = F.binary_cross_entropy_with_logits(logits, truth, known)
+    loss = settings.cross_entropy * entropy
+    if settings.junctions:
+        near = known * near_junctions(truth.amax(1, keepdim=True))
+        loss = loss + settings.junctions * F.binary_cross_entropy_with_logits(logits, truth, near)
+    if settings.fragments:
+        loss = loss + settings.fragments * fragment_loss(logits, truth, known)
     found, truth = logits.sigmoid() * known, truth * known
-    loss = region_loss(found, truth, entropy, settings) + settings.cross_entropy * entropy
+    loss = loss + region_loss(found, truth, entropy, settings)
     if settings.artery_against_vein:
         loss = loss + settings.artery_against_vein * artery_against_vein_loss(logits, truth)
     if settings.cl_dice:

@@ -94,6 +94,8 @@ class LossSettings(Settings):
     skeleton_shrink: Count = 1
     cross_entropy: NonNegativeFloat = 0
     artery_against_vein: NonNegativeFloat = 0
+    fragments: NonNegativeFloat = 0
+    junctions: NonNegativeFloat = 0
 
 
 class OptimiserSettings(Settings):

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import torch
@@ -12,17 +13,15 @@ from PIL import Image
 from .checkpoints import Checkpoint, read_checkpoint
 from .data.field_of_view import read_field
 from .export import export_checkpoint
+from .settings import Variant
 from .tasks.vessels import decide
-
-NAMES = ("tffm", "baseline", "disc")
 
 
 def golden_labels(checkpoint: Checkpoint, photograph: Path) -> Image.Image:
     """By PyTorch and Pillow alone, as the reference for the product's own path. Green is a crossing."""
     field = read_field(photograph)
-    rgb = np.array(field.cropped_photograph(checkpoint.settings.side), np.float32) / 255
     with torch.no_grad():
-        logits = checkpoint.network()(torch.from_numpy(rgb).permute(2, 0, 1)[None])[0]
+        logits = checkpoint.network()(field.network_input(checkpoint.settings.side))[0]
     side, planes = field.box[2] - field.box[0], []
     for plane in logits.numpy():
         canvas = Image.new("F", field.photograph.size)
@@ -41,7 +40,7 @@ def ship_weights(weights: list[Path], version: str, models: Path, photograph: Pa
         shutil.copyfile(checkpoint.path, models / "checkpoints" / f"{name}.safetensors")
         if name != "disc":
             golden_labels(checkpoint, photograph).save(models / "golden" / f"{name}.png", optimize=True)
-    graphs = {name: (models / f"{name}.onnx").read_bytes() for name in NAMES}
+    graphs = {name: (models / f"{name}.onnx").read_bytes() for name in get_args(Variant)}
     networks = {
         name: {"file": f"{name}.onnx", "bytes": len(graph), "sha256": hashlib.sha256(graph).hexdigest()}
         for name, graph in graphs.items()

@@ -3,17 +3,19 @@
 from torch import Tensor
 
 from ..settings import AugmentationSettings
-from .camera import imitate_cameras
+from .camera import VaryEye, imitate_cameras
 
-__all__ = ["augment"]
+__all__ = ["VaryEye", "augment"]
 
 
-def augment(rgb: Tensor, labels: Tensor, settings: AugmentationSettings) -> tuple[Tensor, Tensor]:
+def augment(
+    rgb: Tensor, labels: Tensor, settings: AugmentationSettings, vary_eye: VaryEye
+) -> tuple[Tensor, Tensor]:
     match settings.kind:
         case "none":
             return rgb, labels
         case "camera":
-            return imitate_cameras(rgb, labels, settings)
+            return imitate_cameras(rgb, labels, settings, vary_eye)
         case "paper":
             from .paper import augment_as_paper  # MONAI takes seconds to import
 

@@ -1,34 +1,17 @@
 """Strong augmentation that imitates other cameras, on a whole batch and on its own device."""
 
 import math
+from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from ..settings import AugmentationSettings
+from .draws import Draws, blur, sometimes
+from .sensor import vary_colour, vary_texture
 
-
-class Draws:
-    """Random values, one for each photograph of a batch, and the batch's coordinates in [-1, 1]."""
-
-    def __init__(self, batch: Tensor) -> None:
-        self.count, self.side, self.device = len(batch), batch.shape[-1], batch.device
-        axis = (torch.arange(self.side, device=self.device) + 0.5) * 2 / self.side - 1
-        self.x, self.y = axis.view(1, 1, 1, -1), axis.view(1, 1, -1, 1)
-        self.radius = torch.hypot(self.x, self.y)
-
-    def between(self, low: float, high: float, channels: int = 1) -> Tensor:
-        return torch.rand(self.count, channels, 1, 1, device=self.device) * (high - low) + low
-
-    def chance(self, share: float) -> Tensor:
-        return (self.between(0, 1) < share).float()
-
-    def field(self, cells: int, channels: int = 1) -> Tensor:
-        """Smooth noise, with this many bumps across."""
-        noise = torch.randn(self.count, channels, cells, cells, device=self.device)
-        smooth = F.interpolate(noise, size=min(self.side, cells * 4), mode="bicubic", align_corners=False)
-        return F.interpolate(smooth, size=self.side, mode="bilinear", align_corners=False)
+VaryEye = Callable[[Tensor, Tensor], Tensor]
 
 
 def move(planes: Tensor, draw: Draws, settings: AugmentationSettings) -> Tensor:
@@ -50,56 +33,46 @@ def aperture(draw: Draws) -> Tensor:
     return circle * (draw.y.abs() < draw.between(0.7, 1.0) + draw.chance(0.75)).float()
 
 
-def recolour(rgb: Tensor, draw: Draws) -> Tensor:
-    rgb = rgb.clamp_min(1e-4) ** torch.exp(draw.between(-0.35, 0.35) + draw.between(-0.12, 0.12, 3))
-    grey = rgb.mean(1, keepdim=True)
-    rgb = grey + (rgb - grey) * draw.between(0.5, 1.2)
-    rgb = rgb.clamp_min(0) * torch.exp(draw.between(-0.22, 0.22, 3) + draw.between(-0.5, 0.25))
-    return rgb + (rgb[:, 1:2] * 1.3 - rgb) * draw.chance(0.04)  # red-free photographs
-
-
 def relight(rgb: Tensor, draw: Draws) -> Tensor:
     uneven = draw.field(4) * draw.between(0, 0.25) + draw.field(12, 3) * draw.between(0, 0.04)
-    vignette = draw.radius**2 * draw.between(-0.2, 0.6) * draw.chance(0.5)
+    vignette = draw.radius**2 * draw.between(-0.2, 0.9) * draw.chance(0.5)
     mottle = draw.field(min(96, draw.side // 4)) * draw.between(0, 0.05) * draw.chance(0.3)
     return rgb * torch.exp(uneven - vignette + mottle)
 
 
 def add_haze(rgb: Tensor, inside: Tensor, draw: Draws) -> Tensor:
     mean = (rgb * inside).sum((2, 3), keepdim=True) / (inside.sum((2, 3), keepdim=True) + 1)
-    haze = ((draw.field(3) * 0.3 + 0.7) * draw.between(0, 0.6) * draw.chance(0.35)).clamp(0, 0.75)
+    haze = ((draw.field(3) * 0.3 + 0.7) * draw.between(0, 0.6)).clamp(0, 0.75)
     return rgb + (mean * draw.between(0.9, 1.4, 3) - rgb) * haze
 
 
 def add_spots(rgb: Tensor, draw: Draws) -> Tensor:
     spots = ((draw.field(draw.side // 16) + draw.field(8) * 0.6 - 2.6) * 2).clamp(0, 1)
-    strength = draw.chance(0.2) * draw.between(-0.3, 0.45)
+    strength = draw.between(-0.3, 0.45)
     colour = torch.cat([torch.full_like(strength, 0.4), draw.between(0.8, 1.2, 2)], 1)
     return rgb * (1 + spots * strength * colour)
 
 
 def defocus(rgb: Tensor, draw: Draws) -> Tensor:
-    sigma = 0.25 + draw.between(0, 2.0) * draw.chance(0.35) * draw.side / 1024
-    bell = torch.exp(-(torch.arange(-4.0, 5.0, device=draw.device) ** 2) / (2 * sigma**2))
-    bell = (bell / bell.sum(-1, keepdim=True)).repeat_interleave(3, 0)
-    rows = F.conv2d(rgb.reshape(1, -1, draw.side, draw.side), bell, padding=(0, 4), groups=len(bell))
-    return F.conv2d(rows, bell.transpose(2, 3), padding=(4, 0), groups=len(bell)).view(rgb.shape)
+    return blur(rgb, 0.25 + draw.between(0, 2.0) * draw.side / 1024)
 
 
-def tinted_surround(draw: Draws, share: float) -> Tensor:
+def tint_surround(rgb: Tensor, inside: Tensor, draw: Draws) -> Tensor:
     """What scanned film and some cameras show outside the field of view: a dim, uneven, grainy colour."""
-    grain = torch.randn(draw.count, 3, draw.side, draw.side, device=draw.device) * draw.between(0, 0.012)
-    return (draw.between(0, 0.22, 3) * torch.exp(draw.field(4) * 0.15) + grain) * draw.chance(share)
+    grain = torch.randn_like(rgb) * draw.between(0, 0.012)
+    return rgb + (draw.between(0, 0.22, 3) * torch.exp(draw.field(4) * 0.15) + grain) * (1 - inside)
 
 
-def imitate_cameras(rgb: Tensor, labels: Tensor, settings: AugmentationSettings) -> tuple[Tensor, Tensor]:
+def imitate_cameras(
+    rgb: Tensor, labels: Tensor, settings: AugmentationSettings, vary_eye: VaryEye
+) -> tuple[Tensor, Tensor]:
     draw = Draws(rgb)
     moved, opening = move(torch.cat([rgb, labels], 1), draw, settings), aperture(draw)
     rgb, labels = moved[:, :3], moved[:, 3:] * opening
     inside = ((rgb.amax(1, keepdim=True) - 0.03) * 25).clamp(0, 1) * opening
-    rgb = relight(recolour(rgb, draw), draw)
-    rgb = defocus(add_spots(add_haze(rgb, inside, draw), draw), draw)
-    rgb = rgb + torch.randn_like(rgb) * draw.between(0, 0.015) * draw.chance(0.5)
-    rgb = rgb * inside + tinted_surround(draw, settings.tinted_surround_share) * (1 - inside)
+    rgb = relight(vary_eye(rgb, labels), draw)
+    rgb = sometimes(0.2, add_spots, sometimes(0.3, add_haze, rgb, inside))
+    rgb = vary_texture(vary_colour(sometimes(0.2, defocus, rgb))) * inside
     black_level = draw.between(0, 0.03) * draw.chance(0.3)
+    rgb = sometimes(settings.tinted_surround_share, tint_surround, rgb, inside)
     return (rgb + black_level).clamp(0, 1), labels

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
 from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
+from torch import Tensor
 
 from ..errors import TrainingError
 from .images import read_rgb
@@ -28,6 +30,10 @@ class Field:
 
     def cropped_photograph(self, side: int) -> Image.Image:
         return self.crop(self.photograph, side, Image.Resampling.LANCZOS)
+
+    def network_input(self, side: int) -> Tensor:
+        pixels = np.array(self.cropped_photograph(side), np.float32) / 255
+        return torch.from_numpy(pixels).permute(2, 0, 1)[None].contiguous()
 
 
 def lit_region(rgb: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..augment import augment
+from ..augment import VaryEye, augment
 from ..data.examples import Example, stack
 from ..networks import Network
 from ..networks.normalise import RangeNormalise, build_normalise
@@ -67,12 +67,12 @@ class Task(ABC):
     def relabel(self, teachers: list[Network]) -> None:
         raise NotImplementedError("this task has no self-training")
 
-    def augmented(self, examples: list[Example]) -> tuple[Tensor, Tensor]:
+    def augmented(self, examples: list[Example], vary_eye: VaryEye) -> tuple[Tensor, Tensor]:
         """Normalised input, and labels."""
         rgb, labels = stack(examples, self.device)
         if isinstance(self.normalise, RangeNormalise):  # scaling afterwards would undo intensity shifts
-            return augment(self.normalise(rgb), labels, self.recipe.augmentation)
-        rgb, labels = augment(rgb, labels, self.recipe.augmentation)
+            return augment(self.normalise(rgb), labels, self.recipe.augmentation, vary_eye)
+        rgb, labels = augment(rgb, labels, self.recipe.augmentation, vary_eye)
         return self.normalise(rgb), labels
 
     @torch.no_grad()

@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ..augment.eye import vary_disc
 from ..data.examples import Example, load_prepared, stack
 from ..errors import TrainingError
 from ..networks import Network
@@ -46,7 +47,7 @@ class DiscTask(Task):
         odds = [self.recipe.data.source_odds.get(example.source, 1.0) for example in self.parts["disc"]]
         chance = seed_chance(self.recipe.seed, "batch", step)
         examples = chance.choices(self.parts["disc"], odds, k=self.recipe.data.batch)
-        return as_batch(*self.augmented(examples), examples)
+        return as_batch(*self.augmented(examples, vary_disc), examples)
 
     def loss(self, logits: Tensor, batch: Batch) -> Tensor:
         found, disc = logits[:, 0].sigmoid() * batch.known[:, 0], batch.truth[:, 0]

@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from scipy import ndimage
 from torch import Tensor
 
+from ..augment.eye import vary_vessels
 from ..data.examples import Example, load_prepared, stack
 from ..data.fundus_avseg import load_fundus_avseg
 from ..errors import TrainingError
@@ -21,7 +22,7 @@ from .base import Batch, Figures, Task, dice, seed_chance
 from .self_training import label_by_teachers
 
 # Augmenting a whole photograph costs more than a step on crops, so crops share the last few.
-RECENT_PHOTOGRAPHS, STEPS_PER_NEW_PHOTOGRAPH = 16, 3
+RECENT_PHOTOGRAPHS, STEPS_PER_NEW_PHOTOGRAPH = 16, 2
 
 
 def load_parts(recipe: Recipe, data: Path) -> dict[str, list[Example]]:
@@ -89,7 +90,7 @@ class VesselTask(Task):
         return (shuffled * size)[index * size : (index + 1) * size]  # the last batch is filled from the first
 
     def whole(self, examples: list[Example]) -> Batch:
-        normalised, truth = self.augmented(examples)
+        normalised, truth = self.augmented(examples, vary_vessels)
         has_classes = torch.stack([example.planes[3:5].amax() > 0 for example in examples]).to(self.device)
         known = known_pixels(truth, has_classes.view(-1, 1, 1, 1), self.recipe.data.unknown_margin)
         return Batch(normalised, truth, known)
