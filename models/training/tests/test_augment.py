@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from tffm_training.augment import augment, eye
+from tffm_training.augment.camera import add_shadow
 from tffm_training.augment.draws import Draws, sometimes
 from tffm_training.augment.sensor import vary_colour
 from tffm_training.settings import AugmentationSettings
@@ -94,3 +95,10 @@ def test_an_effect_reaches_its_share_of_the_batch_with_each_photograph_s_own_pla
     result = sometimes(0.25, lambda rgb, own, draw: rgb + own, torch.zeros_like(numbers), numbers)
     assert 70 < (result > 0).sum() < 130
     assert torch.equal(result[result > 0], numbers[result > 0])
+
+
+def test_a_shadow_dims_one_side_and_leaves_the_other():
+    rgb = torch.full((8, 3, 64, 64), 0.5)
+    shaded = add_shadow(rgb, Draws(rgb)).flatten(1)
+    assert (shaded.amin(1) < 0.42).all()
+    assert (shaded.amax(1) == 0.5).all()

@@ -113,6 +113,19 @@ def test_fine_tuning_starts_level_and_the_baseline_is_unaffected_by_its_rival(da
         command("fine-tune", data, "--out", tmp_path / "both", *SMALL, "steps=2")
 
 
+def test_bfloat16_on_a_cpu_stays_near_float32_and_trains_the_depthwise_kernels(data, tmp_path):
+    for half in (False, True):
+        switches = [*SMALL, "steps=2", "optimiser.rate=0.01", f"optimiser.cpu_bfloat16={half}"]
+        command("fine-tune", data, "--out", tmp_path / str(half), *switches)
+    exact, rounded = (record(tmp_path / str(half))["losses"]["tffm"][0] for half in (False, True))
+    assert 0 < abs(rounded - exact) < 0.05 * exact
+    tuned, shipped = (
+        load_file(x / "baseline.safetensors")["encoder.backbone.blocks.0.0.conv_dw.weight"]
+        for x in (tmp_path / "True", CHECKPOINTS)
+    )
+    assert not torch.equal(tuned, shipped)
+
+
 def test_fine_tuning_takes_its_network_from_the_checkpoint(data, tmp_path):
     full_size = NetworkSettings(side=64)
     write_checkpoint(tmp_path / "own.safetensors", build_network("baseline", full_size), full_size)

@@ -12,6 +12,7 @@ from .errors import TrainingError
 from .muon import Muon, suits_muon
 from .networks import Network, build_network
 from .networks.tffm import Tffm
+from .precision import keep_depthwise_in_float32
 from .settings import OptimiserSettings, Recipe, Variant
 from .tasks.base import Batch, Task, seed_chance
 
@@ -76,6 +77,9 @@ class Learner:
         self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
         self.optimisers = build_optimisers(self.network, recipe.optimiser)
+        self.bfloat16 = device.type == "cuda" or recipe.optimiser.cpu_bfloat16
+        if self.bfloat16 and device.type == "cpu":
+            keep_depthwise_in_float32(self.network)
 
     def set_mode(self, progress: float) -> None:
         settings = self.recipe.optimiser
@@ -88,7 +92,7 @@ class Learner:
         settings = self.recipe.optimiser
         seed_chance(self.recipe.seed, "dropout", step)  # the same blocks drop out in every variant
         self.set_mode(progress)
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.device.type == "cuda"):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
             logits = self.network.decode(batch.normalised.contiguous(memory_format=torch.channels_last))
         loss = task.loss(logits.float().contiguous(), batch)
         if not loss.isfinite():

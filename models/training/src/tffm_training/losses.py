@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from .morphology import dilate, erode
 from .settings import LossSettings
 from .topology_losses import fragment_loss, near_junctions
 
@@ -24,17 +25,12 @@ def tversky_loss(found: Tensor, truth: Tensor, false_negative_weight: float) -> 
     return 1 - ((per_class(found * truth) + SMOOTH) / (weighted_area + SMOOTH)).mean()
 
 
-def erode(x: Tensor) -> Tensor:
-    return -torch.maximum(F.max_pool2d(-x, (3, 1), 1, (1, 0)), F.max_pool2d(-x, (1, 3), 1, (0, 1)))
-
-
 def soft_skeleton(x: Tensor, rounds: int) -> Tensor:
     """Eq. 10 (Shit et al. 2021). It reaches the middle of vessels up to 2 x rounds pixels wide."""
-    x = x.contiguous(memory_format=torch.channels_last)  # CPU pooling is far faster this way
     skeleton = torch.zeros_like(x)
     for _ in range(rounds):
         eroded = erode(x)
-        skeleton = skeleton + F.relu(x - F.max_pool2d(eroded, 3, 1, 1)) * (1 - skeleton)
+        skeleton = skeleton + F.relu(x - dilate(eroded)) * (1 - skeleton)
         x = eroded
     return skeleton
 

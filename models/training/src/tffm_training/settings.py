@@ -103,6 +103,7 @@ class OptimiserSettings(Settings):
     tffm_rate: Positive | None = None
     backbone_rate: Positive | None = None
     muon: bool = False
+    cpu_bfloat16: bool = False
     betas: tuple[Share, Share] = (0.9, 0.999)
     weight_decay: NonNegativeFloat = 0.01
     decay_biases: bool = True

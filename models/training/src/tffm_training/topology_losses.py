@@ -8,13 +8,15 @@ import torch.nn.functional as F
 from scipy import ndimage
 from torch import Tensor
 
+from .morphology import dilate
+
 LARGEST_ISLAND, BLOCK = 400, 4
 RING_RADIUS, RING_POINTS = 6, 32
 
 
 def surroundings(mask: Tensor) -> Tensor:
     """The mask, grown by 8 to 11 pixels."""
-    blocks = F.max_pool2d(F.max_pool2d(mask, BLOCK), 5, 1, 2)
+    blocks = dilate(F.max_pool2d(mask, BLOCK), 2)
     return F.interpolate(blocks, scale_factor=BLOCK)
 
 
@@ -47,4 +49,4 @@ def near_junctions(vessel: Tensor) -> Tensor:
     corners = [[round(RING_RADIUS * (1 + turn(angle))) for turn in (math.sin, math.cos)] for angle in angles]
     ring = torch.stack([padded[..., top : top + height, left : left + width] for top, left in corners])
     arms = (ring & ~ring.roll(1, 0)).sum(0, dtype=torch.uint8)
-    return F.interpolate(F.max_pool2d((half & (arms >= 3)).float(), 3, 1, 1), scale_factor=2)
+    return F.interpolate(dilate((half & (arms >= 3)).float()), scale_factor=2)

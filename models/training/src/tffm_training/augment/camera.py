@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ..networks.layers import resize
 from ..settings import AugmentationSettings
 from .draws import Draws, blur, sometimes
 from .sensor import vary_colour, vary_texture
@@ -40,6 +41,14 @@ def relight(rgb: Tensor, draw: Draws) -> Tensor:
     return rgb * torch.exp(uneven - vignette + mottle)
 
 
+def add_shadow(rgb: Tensor, draw: Draws) -> Tensor:
+    """A small pupil leaves one side dim and flat, and people still trace the vessels there."""
+    angle = draw.between(0, 2 * math.pi)
+    depth = (draw.x * angle.cos() + draw.y * angle.sin() + draw.between(-0.3, 0.4)).clamp(0, 1)
+    ground = resize(blur(F.adaptive_avg_pool2d(rgb, 64), draw.between(1, 2)), draw.side)
+    return torch.lerp(rgb, ground, depth * draw.between(0, 0.6)) * torch.exp(-depth * draw.between(0.3, 1.4))
+
+
 def add_haze(rgb: Tensor, inside: Tensor, draw: Draws) -> Tensor:
     mean = (rgb * inside).sum((2, 3), keepdim=True) / (inside.sum((2, 3), keepdim=True) + 1)
     haze = ((draw.field(3) * 0.3 + 0.7) * draw.between(0, 0.6)).clamp(0, 0.75)
@@ -70,7 +79,7 @@ def imitate_cameras(
     moved, opening = move(torch.cat([rgb, labels], 1), draw, settings), aperture(draw)
     rgb, labels = moved[:, :3], moved[:, 3:] * opening
     inside = ((rgb.amax(1, keepdim=True) - 0.03) * 25).clamp(0, 1) * opening
-    rgb = relight(vary_eye(rgb, labels), draw)
+    rgb = sometimes(0.25, add_shadow, relight(vary_eye(rgb, labels), draw))
     rgb = sometimes(0.2, add_spots, sometimes(0.3, add_haze, rgb, inside))
     rgb = vary_texture(vary_colour(sometimes(0.2, defocus, rgb))) * inside
     black_level = draw.between(0, 0.03) * draw.chance(0.3)

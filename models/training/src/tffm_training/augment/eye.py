@@ -4,15 +4,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ..morphology import dilate
 from ..networks.layers import resize
 from .draws import Draws, blur, sometimes
 
 
 def add_central_reflex(rgb: Tensor, labels: Tensor, draw: Draws) -> Tensor:
     """Young eyes show a bright line along wide vessels, most of all along arteries."""
-    artery, _, vessel = F.avg_pool2d(labels, 2).split(1, 1)
+    artery, _, vessel = F.avg_pool2d(labels, 2).chunk(3, 1)
     depth = blur(vessel, draw.between(2, 3))
-    ridge = (depth / F.max_pool2d(depth, 5, 1, 2).clamp_min(0.1)) ** 16 * ((depth - 0.55) * 5).clamp(0, 1)
+    ridge = (depth / dilate(depth, 2).clamp_min(0.1)) ** 16 * ((depth - 0.55) * 5).clamp(0, 1)
     line = resize(ridge * (1 + artery * draw.between(0, 1)), draw.side)
     strength = draw.between(0.04, 0.16) * (1 + 0.4 * draw.field(24)).clamp_min(0)
     return rgb * (1 + line * strength * torch.tensor([0.5, 1, 1.2], device=draw.device).view(3, 1, 1))

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ..morphology import dilate
 from ..networks import Network
 from ..topology_losses import islands
 
@@ -33,5 +34,5 @@ def label_by_teachers(teachers: list[Network], rgb: Tensor, drawn_vessels: Tenso
     any_vessel = firm_vessels(vessel) if drawn_vessels is None else drawn_vessels
     artery = F.avg_pool2d(artery * vessel, 3, 1, 1) / (F.avg_pool2d(vessel, 3, 1, 1) + 1e-6)
     sure = torch.cat([artery > SURE, artery < 1 - SURE], 1) | (crossing > 0.5)
-    seen = F.max_pool2d(vessel, 7, 1, 3) > 0.3
+    seen = dilate(vessel, 3) > 0.3
     return torch.cat([(sure & seen) * any_vessel, any_vessel], 1)

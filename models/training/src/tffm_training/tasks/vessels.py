@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from scipy import ndimage
 from torch import Tensor
 
@@ -16,6 +15,7 @@ from ..data.examples import Example, load_prepared, stack
 from ..data.fundus_avseg import load_fundus_avseg
 from ..errors import TrainingError
 from ..losses import vessel_loss
+from ..morphology import dilate
 from ..networks import Network
 from ..settings import Recipe
 from .base import Batch, Figures, Task, dice, seed_chance
@@ -45,7 +45,7 @@ def known_pixels(truth: Tensor, has_classes: Tensor, margin: int) -> Tensor:
     """
     unknown = ((truth[:, 2:] - truth[:, :1] - truth[:, 1:2]) * 4 - 0.5).clamp(0, 1)
     labelled = (truth[:, :2].amax(1, keepdim=True) > 0.1) * (1 - unknown)
-    classed = torch.maximum(1 - F.max_pool2d(unknown, 2 * margin + 1, 1, margin), labelled) * has_classes
+    classed = torch.maximum(1 - dilate(unknown, margin), labelled) * has_classes
     return torch.cat([classed, classed, torch.ones_like(classed)], 1)
 
 
