@@ -15,7 +15,7 @@ def test_a_switch_changes_one_setting_and_no_other():
 def test_pretraining_inherits_what_it_does_not_change():
     first, last = load_stages("shipped", ["network.side=512", "pretraining.steps=7"])
     assert (first.steps, first.data.crop, first.variants) == (7, 448, ["baseline"])
-    assert (last.steps, last.data.crop, last.variants) == (2600, None, ["tffm", "baseline"])
+    assert (last.steps, last.data.crop, last.variants) == (2800, None, ["tffm", "baseline"])
     assert first.network.side == last.network.side == 512
 
 

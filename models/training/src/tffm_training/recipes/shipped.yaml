@@ -2,7 +2,7 @@
 # The second trains both networks from the first one's trunk, on the same whole photographs.
 variants: [tffm, baseline]
 seed: 5
-steps: 2600
+steps: 2800
 reports: 6
 network:
   encoder: efficientnet_b0.ra_in1k
@@ -10,7 +10,7 @@ network:
   detail_stage: true
 data:
   batch: 1
-  mix: [{av: 0.6, vessel: 0.2, unlabelled: 0.2}]
+  mix: [{av: 0.7, vessel: 0.05, unlabelled: 0.25}] # more of ORVS makes vessels too narrow on unseen cameras
   unknown_margin: 3
   relabel_at: [0] # the trunk labels the photographs that lack classes or vessels
 augmentation:
@@ -18,7 +18,7 @@ augmentation:
   zoom: [0.75, 1.8]
   tinted_surround_share: 0.1
 loss:
-  false_negative_weight: 0.5 # the paper's 0.65 draws vessels too wide
+  false_negative_weight: 0.45 # the paper's 0.65 draws vessels too wide
   cl_dice: 0.5
   skeleton_rounds: 4
   skeleton_shrink: 2
