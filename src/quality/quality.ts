@@ -72,10 +72,10 @@ const RULES: Rule[] = [
   {
     id: 'sharpness',
     label: 'Sharpness of vessel walls',
-    limit: 0.5,
+    limit: 0.81,
     value: ({ sharpness }) => sharpness,
     reason: 'The picture is too blurred.',
-    caution: { limit: 0.76, text: 'The focus is soft: vessels read wider than they are, and fine ones are missed.' },
+    caution: { limit: 0.93, text: 'The focus is soft: vessels read wider than they are, and fine ones are missed.' },
   },
   {
     id: 'contrast',
@@ -151,7 +151,7 @@ export function requireRetina({ isRetina }: Quality): void {
 function showsRetina(evidence: QualityEvidence, { landmarks }: QualityInput, isMiscoloured: boolean): boolean {
   const { vesselLength, confidence, clutter, fieldShare, red, green, blue } = evidence;
   const hasLandmark = (landmarks.disc ?? landmarks.fovea) !== undefined;
-  if (vesselLength >= 9 && confidence >= 0.32) return true;
+  if (vesselLength >= 9 && confidence >= 0.38) return true;
   // Read as YBR, a retina turns bright green and loses its vessels, but keeps its aperture.
   if (isMiscoloured && green > 150 && fieldShare < 1.1) return hasLandmark || vesselLength > 0;
   if (clutter > MAX_CLUTTER) return false;

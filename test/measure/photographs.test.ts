@@ -79,6 +79,8 @@ test('the sample is a gradable left eye with a usual AVR', () => {
 test.each<[string, (image: RgbImage) => RgbImage | Promise<RgbImage>]>([
   ['too dark', (image) => darken(image, 0.12)],
   ['too blurred', (image) => defocus(image, 9)],
+  // Still readable, but its veins would be drawn over a quarter too wide.
+  ['blurred', (image) => defocus(image, 4)],
   ['cropped', (image) => cropToStrip(image, 0.3)],
   ['labelled as YBR', misreadAsYbr],
 ])('a retina that is %s is not gradable, and says so', async (reason, spoil) => {
