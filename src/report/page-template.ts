@@ -7,13 +7,13 @@ export const PAGE_TEMPLATE = `<!doctype html>
 <title>Retinal vessel measurements</title>
 <style>
   @page { margin: 10mm; }
-  body { max-width: 186mm; margin: 0 auto; font: 8.5pt/1.3 system-ui, sans-serif; color: #111; background: #fff; print-color-adjust: exact; }
+  body { max-width: 186mm; margin: 0 auto; font: 8.5pt/1.2 system-ui, sans-serif; color: #111; background: #fff; print-color-adjust: exact; }
   header { display: flex; justify-content: space-between; align-items: baseline; border-bottom: 1.5pt solid #111; }
   h1 { margin: 0 0 1mm; font-size: 15pt; }
   h2 { margin: 2mm 0 0; font-size: 9.5pt; }
   dl { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 1mm 4mm; margin: 2mm 0 3mm; }
   dt, figcaption, footer, thead { color: #555; font-size: 7.5pt; }
-  dd { margin: 0; font-weight: 600; overflow-wrap: anywhere; max-height: 2.6em; overflow: hidden; }
+  dd { margin: 0; font-weight: 600; overflow-wrap: anywhere; max-height: 2.4em; overflow: hidden; }
   main { display: grid; grid-template-columns: 106mm 1fr; gap: 5mm; }
   figure { margin: 0; }
   svg { display: block; width: 106mm; height: 94mm; background: #000; }
