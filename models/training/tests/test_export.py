@@ -19,9 +19,10 @@ from tffm_training.data.field_of_view import read_field
 from tffm_training.data.images import read_vessel_labels
 from tffm_training.errors import TrainingError
 from tffm_training.networks import build_network
-from tffm_training.settings import Architecture, NetworkSettings
+from tffm_training.settings import Architecture, NetworkSettings, Variant
 from tffm_training.tasks.base import dice
 from tffm_training.tasks.vessels import decide
+from tffm_training.tuning.graph import attributes
 
 
 def assert_contract(path, side, planes=3):
@@ -34,6 +35,16 @@ def assert_contract(path, side, planes=3):
     assert ends == {"rgb": (float32, [1, 3, side, side]), "logits": (float32, [1, planes, side, side])}
     assert [opset.version for opset in model.opset_import] == [17]
     assert all(a.s == b"NOTSET" for node in model.graph.node for a in node.attribute if a.name == "auto_pad")
+    assert_fit_for_webgpu(model)
+
+
+def assert_fit_for_webgpu(model):
+    graph = onnx.shape_inference.infer_shapes(model).graph
+    shapes = {value.name: value.type.tensor_type.shape for value in (*graph.input, *graph.value_info)}
+    dense = [n for n in graph.node if n.op_type == "Conv" and attributes(n)["group"] == 1]
+    channels = {shapes[conv.input[0]].dim[1].dim_value for conv in dense}
+    assert channels and min(channels) > 0
+    assert [count for count in channels if count > 3 and count % 3 == 0 and count % 4] == []
 
 
 def logits_of(path, rgb):
@@ -72,6 +83,10 @@ def test_shipping_the_checkpoint_again_gives_the_same_graph_and_golden_masks(tmp
     manifest = json.loads((tmp_path / "manifest.json").read_text())
     assert manifest["version"] == "9.9.9"
     assert manifest["networks"]["tffm"]["sha256"] == sha256((tmp_path / "tffm.onnx").read_bytes()).hexdigest()
+    made, committed = (json.loads((x / "check.json").read_text()) for x in (tmp_path, CHECKPOINTS.parent))
+    assert made["picture"] == committed["picture"]
+    for name, answer in committed["answers"].items():
+        np.testing.assert_allclose(made["answers"][name], answer, atol=0.01)
     made, committed = (
         torch.from_numpy(np.array(Image.open(x)) > 0) for x in (tmp_path / "golden/tffm.png", GOLDEN)
     )
@@ -86,6 +101,11 @@ def test_shipping_the_checkpoint_again_gives_the_same_graph_and_golden_masks(tmp
     golden = field.crop(read_vessel_labels(GOLDEN, field.photograph.size), 1024, Image.Resampling.BILINEAR)
     artery, vessel, vein = torch.from_numpy(np.array(golden) > 127).unbind(-1)
     assert min(map(dice, found, (artery, vein, vessel))) > 95
+
+
+@pytest.mark.parametrize("name", get_args(Variant))
+def test_the_shipped_graphs_are_fit_for_webgpu(name):
+    assert_fit_for_webgpu(onnx.load(REPOSITORY / "models" / f"{name}.onnx"))
 
 
 def test_the_disc_network_exports_two_planes(tmp_path):
@@ -118,9 +138,9 @@ def test_a_file_that_is_no_checkpoint_is_refused():
         read_checkpoint(SAMPLE)
 
 
-def test_the_command_remakes_the_self_check_graph(tmp_path):
+def test_the_command_remakes_the_tiny_graph(tmp_path):
     command("tiny-graph", tmp_path / "tiny.onnx")
     assert_contract(tmp_path / "tiny.onnx", 64)
     rgb = noise(64)
-    committed = logits_of(REPOSITORY / "models/self-check.onnx", rgb)
+    committed = logits_of(REPOSITORY / "test/fixtures/tiny.onnx", rgb)
     np.testing.assert_allclose(logits_of(tmp_path / "tiny.onnx", rgb), committed, atol=1e-3)

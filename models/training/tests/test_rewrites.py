@@ -63,7 +63,9 @@ def test_a_rewrite_changes_the_graph_but_not_its_output(plain, expected, apply, 
 
 
 def test_the_rewritten_graph_is_stored_small_and_without_loss(plain, expected):
-    model = rewrites.rewrite(plain)
+    graph = Graph(plain)
+    rewrites.speed_up(graph)
+    model = graph.model()
     store_as_half(model)
     assert model.ByteSize() < 0.6 * plain.ByteSize()
     assert {node.domain for node in model.graph.node} == {""}

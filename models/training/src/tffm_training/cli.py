@@ -123,7 +123,7 @@ def export(
 
 @app.command()
 def tiny_graph(path: Annotated[Path, Argument(dir_okay=False)]) -> None:
-    """Write the small random-weight TFFM graph on which each backend checks itself."""
+    """Write the small random-weight TFFM graph that the tests use for speed."""
     write_tiny_graph(path)
 
 
@@ -135,7 +135,7 @@ def ship(
         Path, Option(exists=True, show_default="this clone's", help="The folder to update.")
     ] = CHECKPOINTS.parent,
 ) -> None:
-    """Replace the shipped checkpoints, graphs and golden masks, and write the manifest."""
+    """Replace the shipped checkpoints, graphs, golden masks and answers, and write the manifest."""
     ship_weights(weights, version, models, SAMPLE)
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import onnx
-import onnxruntime
 import torch
 from torch import Tensor, nn
 
@@ -13,9 +12,11 @@ from .data.field_of_view import read_field
 from .errors import TrainingError
 from .files import replacing
 from .networks.nested_unet import NestedUnet
-from .onnx_graph import round_to_half, session_options, store_as_half, trace
+from .onnx_graph import open_graph, round_to_half, store_as_half, trace
 from .tasks.base import dice
-from .tuning.rewrites import rewrite
+from .tuning.graph import Graph
+from .tuning.rewrites import speed_up
+from .tuning.webgpu import pad_input_channels
 
 # Float16 storage moves a probability by about a thousandth. A wrong graph moves it by tenths.
 LARGEST_PROBABILITY_GAP = 0.02
@@ -27,9 +28,7 @@ class Parity(NamedTuple):
 
 
 def measure_parity(network: nn.Module, model: onnx.ModelProto, rgb: Tensor) -> Parity:
-    session = onnxruntime.InferenceSession(
-        model.SerializeToString(), session_options(), ["CPUExecutionProvider"]
-    )
+    session = open_graph(model.SerializeToString())
     exported = torch.from_numpy(session.run(["logits"], {"rgb": rgb.numpy()})[0])
     with torch.no_grad():
         original = network(rgb)
@@ -44,8 +43,11 @@ def export_checkpoint(checkpoint: Checkpoint, photograph: Path, out: Path) -> Pa
     network = checkpoint.network()
     model = trace(network, side)
     round_to_half(model)
+    graph = Graph(model)
     if isinstance(network, NestedUnet):
-        model = rewrite(model)
+        speed_up(graph)
+    pad_input_channels(graph)
+    model = graph.model()
     store_as_half(model)
     onnx.checker.check_model(model)
     parity = measure_parity(network, model, rgb)

@@ -23,6 +23,10 @@ def session_options() -> onnxruntime.SessionOptions:
     return options
 
 
+def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
+    return onnxruntime.InferenceSession(graph, session_options(), ["CPUExecutionProvider"])
+
+
 def trace(network: nn.Module, side: int) -> onnx.ModelProto:
     """A graph from `rgb`, float32 1 x 3 x side x side, to `logits`, with every dimension fixed."""
     rgb, buffer = torch.zeros(1, 3, side, side), io.BytesIO()

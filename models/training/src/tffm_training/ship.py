@@ -1,4 +1,4 @@
-"""Makes a run's weights the project's own: checkpoints, graphs, golden masks and the manifest."""
+"""Makes a run's weights the project's own: checkpoints, graphs, golden masks, answers and the manifest."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from PIL import Image
 
+from .check import write_check
 from .checkpoints import Checkpoint, read_checkpoint
 from .data.field_of_view import read_field
 from .export import export_checkpoint
@@ -41,6 +42,7 @@ def ship_weights(weights: list[Path], version: str, models: Path, photograph: Pa
         if name != "disc":
             golden_labels(checkpoint, photograph).save(models / "golden" / f"{name}.png", optimize=True)
     graphs = {name: (models / f"{name}.onnx").read_bytes() for name in get_args(Variant)}
+    write_check(graphs, photograph, models / "check.json")
     networks = {
         name: {"file": f"{name}.onnx", "bytes": len(graph), "sha256": hashlib.sha256(graph).hexdigest()}
         for name, graph in graphs.items()

@@ -1,4 +1,4 @@
-"""A random-weight graph around one real TFFM block, small enough for a self-check at every start."""
+"""A random-weight graph around one real TFFM block, for tests that need a quick network."""
 
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""Makes a traced graph faster, with the same weights and the same function."""
+"""Fits a traced graph to the runtimes, with the same weights and the same function."""

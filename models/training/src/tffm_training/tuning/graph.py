@@ -84,6 +84,9 @@ class Graph:
     def has_fixed_weights(self, conv: NodeProto) -> bool:
         return all(name in self.constants for name in conv.input[1:])
 
+    def is_dense(self, conv: NodeProto) -> bool:
+        return attributes(conv)["group"] == 1 and self.has_fixed_weights(conv)
+
     def weights_of(self, conv: NodeProto) -> tuple[np.ndarray, np.ndarray]:
         kernel = self.constants[conv.input[1]]
         return kernel, self.constants[conv.input[2]] if conv.input[2:] else np.zeros(len(kernel), np.float32)

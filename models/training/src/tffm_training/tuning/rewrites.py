@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import onnx
 import torch
 import torch.nn.functional as F
 from onnx import NodeProto
@@ -17,15 +16,11 @@ FEWEST_SLICED_VALUES = 2**24
 LARGEST_GRID = 32
 
 
-def is_dense(graph: Graph, conv: NodeProto) -> bool:
-    return attributes(conv)["group"] == 1 and graph.has_fixed_weights(conv)
-
-
 def split_concatenations(graph: Graph) -> None:
     """A convolution of joined tensors is the sum of one for each, and CPUs add inside the convolution."""
     for conv in graph.nodes("Conv"):
         concat = graph.producer(conv.input[0], "Concat")
-        if concat is None or attributes(concat)["axis"] != 1 or not is_dense(graph, conv):
+        if concat is None or attributes(concat)["axis"] != 1 or not graph.is_dense(conv):
             continue
         widths = [graph.shapes[part][1] for part in concat.input]
         if any(width % CHANNEL_BLOCK for width in widths):
@@ -51,7 +46,7 @@ def expand_in_slices(graph: Graph) -> None:
     """EfficientNet widens its largest planes only to stride over them, so it never needs all at once."""
     for depthwise in graph.nodes("Conv"):
         expand = before_silu(graph, depthwise.input[0])
-        if expand is None or not is_dense(graph, expand) or not graph.has_fixed_weights(depthwise):
+        if expand is None or not graph.is_dense(expand) or not graph.has_fixed_weights(depthwise):
             continue
         settings, wide = attributes(depthwise), graph.shapes[depthwise.input[0]]
         if settings["group"] != wide[1] or settings["strides"] == [1, 1]:
@@ -114,8 +109,6 @@ def subtract_in_blocks(graph: Graph) -> None:
 REWRITES = (split_concatenations, expand_in_slices, pool_once, spread_grids_by_matrices, subtract_in_blocks)
 
 
-def rewrite(model: onnx.ModelProto) -> onnx.ModelProto:
-    graph = Graph(model)
+def speed_up(graph: Graph) -> None:
     for apply in REWRITES:
         apply(graph)
-    return graph.model()
