@@ -56,7 +56,7 @@ export async function createSegmenter({ model: choice = 'tffm', threads }: Segme
         ...{ image, prepared, network, isShipped: model.isShipped, repair, onStage },
         landmarks: () => findLandmarks(image, prepared.field, discNetwork),
       });
-      const provenance = { ...model.provenance, isRepaired: repair };
+      const provenance = { ...model.provenance, backend: network.backend, isRepaired: repair };
       return { photograph, masks, prediction, landmarks, quality, repairs, provenance };
     },
   };

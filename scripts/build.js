@@ -11,7 +11,7 @@ const SETTINGS = [
   'package-lock.json',
   'webpack.config.js',
   'models/manifest.json',
-  'models/self-check.json',
+  'models/check.json',
 ];
 
 function fingerprint(files) {

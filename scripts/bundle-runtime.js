@@ -1,18 +1,29 @@
-// Copies onnxruntime-node's CPU runtime to where dist/node finds it first.
-// As a dependency, its install script would download CUDA from outside npm on our users' machines.
+// Copies the CPU runtimes to where dist/node finds them first. As dependencies, onnxruntime-node would
+// download CUDA from outside npm on our users' machines, and onnxruntime-web would bring ten times what we use.
 const fs = require('node:fs');
 const path = require('node:path');
 
-const source = path.dirname(require.resolve('onnxruntime-node/package.json'));
-const target = path.join(__dirname, '../dist/node_modules/onnxruntime-node');
-const { name, version, license, author, repository, main } = require('onnxruntime-node/package.json');
-const binaries = process.env.TFFM_ALL_PLATFORMS ? 'bin' : `bin/napi-v6/${process.platform}/${process.arch}`;
+const ROOT = path.join(__dirname, '..');
 
-const manifest = path.join(target, 'package.json');
-if (!fs.existsSync(manifest) || require(manifest).version !== version)
-  fs.rmSync(target, { recursive: true, force: true });
-for (const part of ['README.md', 'dist', binaries]) {
-  // A running tffm has the library mapped, so files of the same version are left alone.
-  fs.cpSync(path.join(source, part), path.join(target, part), { recursive: true, force: false });
+function bundle(name, parts) {
+  const [source, target] = ['node_modules', 'dist/node_modules'].map((folder) => path.join(ROOT, folder, name));
+  const { version, license, author, repository, main } = require(path.join(source, 'package.json'));
+  const manifest = path.join(target, 'package.json');
+  if (!fs.existsSync(manifest) || require(manifest).version !== version)
+    fs.rmSync(target, { recursive: true, force: true });
+  for (const part of ['README.md', ...parts]) {
+    // A running tffm has the library mapped, so files of the same version are left alone.
+    fs.cpSync(path.join(source, part), path.join(target, part), { recursive: true, force: false });
+  }
+  fs.writeFileSync(manifest, JSON.stringify({ name, version, license, author, repository, main }));
 }
-fs.writeFileSync(manifest, JSON.stringify({ name, version, license, author, repository, main }));
+
+const binaries = process.env.TFFM_ALL_PLATFORMS ? 'bin' : `bin/napi-v6/${process.platform}/${process.arch}`;
+const hasBinaries = fs.existsSync(path.join(ROOT, 'node_modules/onnxruntime-node', binaries));
+
+bundle('onnxruntime-node', hasBinaries ? ['dist', binaries] : ['dist']);
+bundle('onnxruntime-web', [
+  'dist/ort.node.min.js',
+  'dist/ort-wasm-simd-threaded.mjs',
+  'dist/ort-wasm-simd-threaded.wasm',
+]);

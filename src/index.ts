@@ -13,7 +13,8 @@ export {
 export { PRODUCT, RESEARCH_NOTICE } from './product';
 
 export { findFieldOfView, type FieldOfView } from './segmentation/field-of-view';
-export { MODELS, provenanceOf, type ModelName, type Provenance } from './segmentation/models';
+export { checkNetwork } from './segmentation/check';
+export { MODELS, provenanceOf, type Backend, type ModelName, type Provenance } from './segmentation/models';
 export { networkOf, type Network } from './segmentation/network';
 export { masksOf, predict, prepare, type Prediction } from './segmentation/prediction';
 

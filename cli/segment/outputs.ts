@@ -45,6 +45,7 @@ export async function outputsOf(
     classes: Object.keys(masks).join(' '),
     model,
     model_version: provenance.version,
+    backend: provenance.backend,
     repaired: provenance.isRepaired,
     gradable: quality.isGradable,
     quality_reasons: quality.reasons.join(' '),

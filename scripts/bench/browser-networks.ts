@@ -1,13 +1,18 @@
 // Times graphs in the browser's own onnxruntime, without the viewer around them.
 import type { Browser } from 'playwright-core';
-import type { Backend } from '../../extension/src/worker/builds';
+import type { BrowserBackend } from '../../extension/src/worker/builds';
 import { median } from '../../src/statistics';
 import { runtimePage } from '../../test/support/runtime-page';
 
 const TURNS = 5;
 
 /** Each graph's median pass, in milliseconds. They take turns, so that a change in the machine's load falls on all. */
-export async function timeGraphs(browser: Browser, url: string, backend: Backend, files: string[]): Promise<number[]> {
+export async function timeGraphs(
+  browser: Browser,
+  url: string,
+  backend: BrowserBackend,
+  files: string[],
+): Promise<number[]> {
   const page = await runtimePage(browser, url, backend, files);
   const times = await page.evaluate<number[][]>(`(async () => {
     const sessions = [];

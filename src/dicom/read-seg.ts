@@ -3,6 +3,7 @@ import { InputError } from '../errors';
 import { emptyMask } from '../image/image';
 import type { Source } from '../photograph';
 import type { Provenance } from '../segmentation/models';
+import { readBackend } from './backend';
 import { CLASS_CODES } from './codes';
 import { readDataset, type Dataset } from './dataset';
 import { readFrame } from './frames';
@@ -68,7 +69,7 @@ export async function readSeg(bytes: Uint8Array, source: Source): Promise<Stored
   }
   return {
     masks,
-    provenance: provenanceOf(segments[0]),
+    provenance: { ...provenanceOf(segments[0]), backend: readBackend(dataset) },
     SOPInstanceUID: dataset.text('SOPInstanceUID') ?? '',
     created: (dataset.text('ContentDate') ?? '') + (dataset.text('ContentTime') ?? ''),
   };

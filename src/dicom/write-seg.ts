@@ -5,6 +5,7 @@ import type { Mask } from '../image/image';
 import type { Source } from '../photograph';
 import { RESEARCH_NOTICE } from '../product';
 import type { Provenance } from '../segmentation/models';
+import { describeBackend } from './backend';
 import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from './codes';
 import type { Header } from './header';
 import { SEGMENTATION } from './sop-classes';
@@ -37,6 +38,7 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
   const side = header.ImageLaterality;
   return writeDicom({
     ...derivedFrom(header, SEGMENTATION),
+    ...describeBackend(provenance.backend),
     Modality: 'SEG',
     SeriesNumber: 900,
     SeriesDescription: `Retinal vessels${side ? ` (${side})` : ''}${provenance.isEdited ? ', corrected' : ''}`,

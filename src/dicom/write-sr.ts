@@ -8,6 +8,7 @@ import type { Source } from '../photograph';
 import { PRODUCT, RESEARCH_NOTICE } from '../product';
 import { rounded, warningsOf } from '../report/rows';
 import type { Provenance } from '../segmentation/models';
+import { backendText } from './backend';
 import { CLASS_CODES, code, RETINA, SIDE_CODES, type Code } from './codes';
 import { contentUids, newUid } from './uid';
 import { COMPREHENSIVE_SR } from './sop-classes';
@@ -193,12 +194,13 @@ function groupsOf(
 }
 
 /** TID 4019. */
-function algorithmOf({ algorithm, version, isRepaired, isEdited }: Provenance): Item[] {
-  const parameters = `repair=${isRepaired ? 'on' : 'off'} edited=${isEdited ? 'yes' : 'no'}`;
+function algorithmOf({ algorithm, version, backend, isRepaired, isEdited }: Provenance): Item[] {
+  const steps = `repair=${isRepaired ? 'on' : 'off'} edited=${isEdited ? 'yes' : 'no'}`;
+  const parameters = backend ? [steps, backendText(backend)] : [steps];
   return [
     text(MODIFIER, code('DCM', '111001', 'Algorithm Name'), algorithm),
     text(MODIFIER, code('DCM', '111003', 'Algorithm Version'), version),
-    text(MODIFIER, code('DCM', '111002', 'Algorithm Parameters'), parameters),
+    ...parameters.map((value) => text(MODIFIER, code('DCM', '111002', 'Algorithm Parameters'), value)),
   ];
 }
 

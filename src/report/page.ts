@@ -9,7 +9,7 @@ import { CLASS_LABELS } from '../measure/regional-measures';
 import { HALVES, REGION_LABELS } from '../measure/regions';
 import type { Source } from '../photograph';
 import { PRODUCT, RESEARCH_NOTICE } from '../product';
-import type { Provenance } from '../segmentation/models';
+import { BACKEND_LABELS, type Provenance } from '../segmentation/models';
 import { CELL_TEMPLATE, PAGE_TEMPLATE } from './page-template';
 import { warningsOf } from './rows';
 
@@ -87,7 +87,11 @@ export function reportPage({ result, source, provenance, picture }: PageInput): 
 function factsOf({ side, quality }: Measurements, { header, frame }: Source, provenance: Provenance): object[] {
   const date = (value?: string): string | undefined => value?.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   const eye = side.tagged ? SIDE_NAMES[side.tagged] : side.inferred && `${SIDE_NAMES[side.inferred]} (inferred)`;
-  const steps = [provenance.isRepaired && 'repaired', provenance.isEdited && 'corrected by the reader'];
+  const steps = [
+    provenance.backend && BACKEND_LABELS[provenance.backend],
+    provenance.isRepaired && 'repaired',
+    provenance.isEdited && 'corrected by the reader',
+  ];
   const facts = {
     Patient: header.PatientName?.replaceAll('^', ' ').replaceAll('=', ' / '),
     'Patient ID': header.PatientID,

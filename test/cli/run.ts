@@ -10,7 +10,7 @@ export const BIN = path.join(ROOT, 'bin/tffm.js');
 export const SAMPLE = path.join(ROOT, 'samples/retina.jpg');
 export const DICOM = path.join(ROOT, 'test/fixtures/dicom');
 /** Random weights: for tests of the plumbing, where the masks' quality is beside the point. */
-export const QUICK = ['--model', path.join(ROOT, 'models/self-check.onnx'), '--no-repair'];
+export const QUICK = ['--model', path.join(ROOT, 'test/fixtures/tiny.onnx'), '--no-repair'];
 
 export function tffm(...args: string[]): { status: number | null; stdout: string; stderr: string } {
   return spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8' });

@@ -1,8 +1,9 @@
+import fc from 'fast-check';
 import path from 'node:path';
 import { loadNetwork, modelPath } from '../../cli/platform/load-network';
-import { MODELS } from '../../src/segmentation/models';
+import { checkNetwork } from '../../src/segmentation/check';
+import { MODEL_NAMES, MODELS } from '../../src/segmentation/models';
 import { masksOf, predict, prepare } from '../../src/segmentation/prediction';
-import { requireCorrectBackend } from '../../src/segmentation/self-check';
 import { sha256 } from '../support/highdicom';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs';
 import { ROOT } from '../support/programs';
@@ -20,14 +21,43 @@ test.each(['tffm', 'baseline'] as const)('%s gives the golden masks of the sampl
   expect(diceOf(masks.vein!, golden.vein!)).toBeGreaterThanOrEqual(0.99);
 });
 
-test('the self-check passes a correct backend and catches a slightly wrong one', async () => {
-  const network = await loadNetwork(path.join(ROOT, 'models/self-check.onnx'));
-  await expect(requireCorrectBackend(network)).resolves.toBeUndefined();
-  const wrong = { ...network, run: async (rgb: Float32Array) => (await network.run(rgb)).map((value) => value * 1.02) };
-  await expect(requireCorrectBackend(wrong)).rejects.toThrow('wrong answer');
+describe.each(MODEL_NAMES)('the check of %s', (name) => {
+  let logits: Float32Array;
+  let side: number;
+  const checkOf = (changed: Float32Array) => checkNetwork({ side, run: async () => changed }, name);
+
+  beforeAll(async () => {
+    const network = await loadNetwork(modelPath(name));
+    side = network.side;
+    await checkNetwork({ side, run: async (rgb) => (logits = await network.run(rgb)) }, name);
+  });
+
+  test('passes the right answer, also with rounding errors', async () => {
+    await expect(checkOf(logits.map((value) => value * 1.0001))).resolves.toBeUndefined();
+  });
+
+  test.each<[string, () => Float32Array]>([
+    ['2% too large', () => logits.map((value) => value * 1.02)],
+    ['a pixel to the side', () => logits.slice().copyWithin(0, 1)],
+    ['a plane short', () => logits.subarray(side ** 2)],
+    ['all zero', () => new Float32Array(logits.length)],
+  ])('rejects an answer that is %s', async (_, spoil) => {
+    await expect(checkOf(spoil())).rejects.toThrow('wrong answer');
+  });
+
+  test('rejects one wild logit, wherever it is', async () => {
+    const isRejected = fc.asyncProperty(fc.nat(logits.length - 1), fc.constantFrom(-200, 200), (at, wild) =>
+      expect(checkOf(logits.with(at, wild))).rejects.toThrow('wrong answer'),
+    );
+    await fc.assert(isRejected, { seed: 1, numRuns: 8 });
+  });
+});
+
+test('the check tells the two vessel networks apart', async () => {
+  await expect(checkNetwork(await loadNetwork(modelPath('baseline')), 'tffm')).rejects.toThrow('wrong answer');
 });
 
 test('output that is not finite is an error, not an empty mask', async () => {
-  const network = await loadNetwork(path.join(ROOT, 'models/self-check.onnx'));
+  const network = await loadNetwork(path.join(ROOT, 'test/fixtures/tiny.onnx'));
   await expect(network.run(new Float32Array(3 * network.side ** 2).fill(NaN))).rejects.toThrow('not finite');
 });

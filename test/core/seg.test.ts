@@ -10,7 +10,7 @@ import { readWithHighdicom, saved, sha256, writeWithHighdicom } from '../support
 import { areaOf, bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs';
 
-const provenance = provenanceOf('tffm');
+const provenance = provenanceOf('tffm', 'webgpu');
 
 function stripes(size: Size, period: number): Mask {
   const mask = emptyMask(size);
@@ -37,7 +37,8 @@ test('masks of any size come back bit for bit, empty ones too', async () => {
         data: new Uint8Array(width * height).map((_, i) => (pattern[i % pattern.length] >> bit) & 1),
       }));
       const source = { header: { ...header, Rows: height, Columns: width }, frame: 1, isDicom: true };
-      const written = { ...provenance, isRepaired: width > 10, isEdited: height > 10 };
+      const backend = ([undefined, 'webgpu', 'wasm', 'native'] as const)[width % 4];
+      const written = { ...provenance, backend, isRepaired: width > 10, isEdited: height > 10 };
       expect(await readSeg(writeSeg({ artery, vein }, source, written).bytes, source)).toMatchObject({
         masks: { artery, vein },
         provenance: written,
@@ -101,12 +102,13 @@ describeWith(pythonModule('highdicom'))('highdicom', () => {
     const { bytes, masks, photograph } = await segOf(file);
     const { header } = photograph;
     expect((header.Rows * header.Columns) % 8).not.toBe(0);
-    const common = { type: 'AUTOMATIC', algorithm: ['TFFM', provenance.version], hasColour: true };
+    const common = { type: 'AUTOMATIC', algorithm: ['TFFM', provenance.version, 'repair=off'], hasColour: true };
     expect(readWithHighdicom(bytes)).toEqual({
       ...{
         patient,
         source: header.SOPInstanceUID,
         study: header.StudyInstanceUID,
+        equipment: ['backend=webgpu'],
         spacing: null,
         hasFrameOfReference: false,
       },

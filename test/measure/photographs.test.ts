@@ -104,6 +104,6 @@ test('a cup of coffee is refused', async () => {
 test('noise is refused, at any size of network', async () => {
   const random = randomStream(3);
   const noise = { width: 300, height: 300, data: new Uint8Array(270_000).map(() => 256 * random()) };
-  const tiny = await loadNetwork(path.join(ROOT, 'models/self-check.onnx'));
+  const tiny = await loadNetwork(path.join(ROOT, 'test/fixtures/tiny.onnx'));
   for (const network of [vessels, tiny]) expect(assessQuality(await segment(noise, network)).isRetina).toBe(false);
 });

@@ -4,6 +4,7 @@ import json
 import sys
 
 import highdicom
+from pydicom.sr.codedict import codes
 
 report = highdicom.sr.srread(sys.argv[1]).content
 segments = report.get_volumetric_roi_measurement_groups()
@@ -17,6 +18,9 @@ json.dump(
         "values": {column: value.value for column, value in ours.items()},
         "units": {column: value.unit.value for column, value in ours.items()},
         "codes": len({value.name.value for value in ours.values()}),
+        "parameters": [
+            item.value for item in groups[0][0].ContentSequence if item.name == codes.DCM.AlgorithmParameters
+        ],
         "diameters": [value.value for value in values if value.name.meaning == "Diameter"],
         "segments": [
             [

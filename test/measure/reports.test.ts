@@ -18,7 +18,7 @@ import { ARTERY_WIDTHS, drawEye, EYE_SIDE, spokes } from './support/shapes';
 
 const folder = scratchFolder();
 
-const provenance = { ...provenanceOf('tffm'), isRepaired: true, isEdited: true };
+const provenance = { ...provenanceOf('tffm', 'wasm'), isRepaired: true, isEdited: true };
 const source: Source = {
   frame: 2,
   isDicom: true,
@@ -74,6 +74,7 @@ describeWith(pythonModule('highdicom'))('highdicom', () => {
     expect(found.values).toEqual(values);
     expect(found).toMatchObject({
       codes: Object.keys(values).length,
+      parameters: ['repair=on edited=yes', 'backend=wasm'],
       units: { crae_um: 'um', crae_px: '{pixels}', avr: '{ratio}' },
       segments: [
         ['Artery', seg.SOPInstanceUID, [1]],

@@ -24,13 +24,18 @@ def read(path):
         "source": source,
         "patient": str(seg.PatientName),
         "study": seg.StudyInstanceUID,
+        "equipment": [item.ContributionDescription for item in seg.get("ContributingEquipmentSequence", [])],
         "spacing": measures and [float(value) for value in measures[0].PixelSpacing],
         "hasFrameOfReference": "FrameOfReferenceUID" in seg,
         "segments": [
             {
                 "code": segment.segmented_property_type.value,
                 "type": segment.algorithm_type.value,
-                "algorithm": [segment.algorithm_identification.name, segment.algorithm_identification.version],
+                "algorithm": [
+                    segment.algorithm_identification.name,
+                    segment.algorithm_identification.version,
+                    segment.algorithm_identification.AlgorithmParameters,
+                ],
                 "hasColour": "RecommendedDisplayCIELabValue" in segment,
                 "sha256": hashlib.sha256(pixels[..., i].astype(np.uint8).tobytes()).hexdigest(),
             }

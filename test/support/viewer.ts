@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
@@ -35,6 +36,15 @@ export async function serveViewer(...args: string[]): Promise<RunningViewer> {
     if (child.exitCode !== null) throw new Error(output);
   }
   return { url: /Viewer: (\S+)/.exec(output)![1], output: () => output, process: child };
+}
+
+/** Sets the extension's customisations in the site that the page is about to open. */
+export async function customise(page: Page, settings: object): Promise<void> {
+  const entries = Object.entries(settings).map(([name, value]) => [`retinalVessels.${name}`, { $set: value }]);
+  await page.route('**/site.json', async (route) => {
+    const site = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...site, customizations: Object.fromEntries(entries) } });
+  });
 }
 
 export interface Pixels extends Size {
@@ -106,6 +116,10 @@ export class Viewer {
   async download(button: string): Promise<{ name: string; bytes: Uint8Array }> {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);
     return { name: download.suggestedFilename(), bytes: new Uint8Array(readFileSync(await download.path())) };
+  }
+
+  async downloadRow(): Promise<Record<string, string>> {
+    return parse<Record<string, string>>((await this.download('CSV')).bytes, { columns: true })[0];
   }
 
   async drop(...files: { name: string; bytes: Uint8Array; type?: string }[]): Promise<void> {

@@ -13,11 +13,23 @@ import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemO
 import { saved } from '../support/highdicom';
 import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs';
-import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+import {
+  CHROMIUM,
+  customise,
+  countPixels,
+  launchChromium,
+  serveViewer,
+  Viewer,
+  type RunningViewer,
+} from '../support/viewer';
 
 const dropped = (file: string) => ({ name: file, bytes: bytesOf(file) });
 
-describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come', () => {
+describeWith(
+  CHROMIUM,
+  customise,
+  program('dciodvfy', 'dicom3tools'),
+)('files as they come', () => {
   let server: RunningViewer;
   let browser: Browser;
   let viewer: Viewer;
@@ -166,17 +178,14 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
     try {
       await viewer.page.close();
       // This browser has no adapter, so a site that insists on WebGPU meets a failing one.
-      viewer = await Viewer.open(browser, base, (page) =>
-        page.route('**/site.json', async (route) => {
-          const site = await (await route.fetch()).json();
-          await route.fulfill({ json: { ...site, customizations: { 'retinalVessels.backend': { $set: 'webgpu' } } } });
-        }),
-      );
+      viewer = await Viewer.open(browser, base, (page) => customise(page, { backend: 'webgpu' }));
       await viewer.settle();
       await viewer.page.reload();
       await viewer.settle();
       await viewer.segment();
-      expect(await viewer.panel.textContent()).toMatch(/WebAssembly, 1 thread.*WebGPU failed/);
+      expect(await viewer.panel.textContent()).toMatch(
+        /WebAssembly, 1 thread.*took over from WebGPU. The browser offers no GPU/,
+      );
       expect(await viewer.labelmapChecksums()).toHaveLength(2);
       expect(viewer.requests.filter((request) => request.startsWith('GET http') && !request.includes(base))).toEqual(
         [],

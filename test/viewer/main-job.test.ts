@@ -1,7 +1,6 @@
 import { unzipSync } from 'fflate';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../../cli/platform/model';
 import type { VesselMasks } from '../../src/classes';
 import { readSeg } from '../../src/dicom/read-seg';
 import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity';
@@ -9,7 +8,6 @@ import { findFieldOfView } from '../../src/segmentation/field-of-view';
 import { readWithHighdicom, saved, sha256 } from '../support/highdicom';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program, pythonModule, ROOT } from '../support/programs';
-import { runtimePage } from '../support/runtime-page';
 import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
 
 const isArtery = (red: number, green: number, blue: number) => red > 150 && green < 35 && blue < 45;
@@ -229,26 +227,6 @@ describeWith(
     expect(without).toBeGreaterThanOrEqual(99);
     expect(withTffm).toBeGreaterThan(98);
     await viewer.screenshot('reference');
-  });
-
-  test('the WebGPU path gives the stored answer of a small graph with a TFFM block', async () => {
-    expect(
-      await viewer.page.evaluate("commandsManager.runCommand('checkVesselBackend', { backend: 'webgpu' })"),
-    ).toMatchObject({ backend: 'webgpu' });
-  });
-
-  test('WebGPU takes every node of every network, and leaves none to the CPU', async () => {
-    const page = await runtimePage(
-      browser,
-      server.url,
-      'webgpu',
-      (['tffm', 'baseline', 'disc'] as const).map(modelPath),
-    );
-    for (const graph of [0, 1, 2]) {
-      const opening = `openGraph(${graph}, { extra: { session: { disable_cpu_ep_fallback: '1' } } })`;
-      expect(await page.evaluate(`${opening}.then(({ outputNames }) => outputNames)`)).toEqual(['logits']);
-    }
-    await page.close();
   });
 
   test('all along, the page sent nothing, asked no other host and threw no error', () => {

@@ -1,11 +1,12 @@
 import type { VesselClass } from '../../../src/classes';
 import type { Point } from '../../../src/image/image';
+import { MODEL_NAMES, type ModelName } from '../../../src/segmentation/models';
 import { openFiles } from '../files/drop';
 import { t } from '../ohif/translate';
 import type { Session } from '../reading/session';
 import type { Tool } from '../reading/view';
-import { WorkerClient } from '../worker/client';
-import type { Backend } from '../worker/builds';
+import type { BrowserBackend } from '../worker/builds';
+import { Runner } from '../worker/runner';
 import { moveCursor, useTool } from './correcting';
 import { TOOLS } from './keys';
 import { setScale } from './measuring';
@@ -64,10 +65,16 @@ export function commandsOf(session: Session) {
     setVesselScale: ({ micronsPerPixel }: { micronsPerPixel?: number }) => setScale(session, micronsPerPixel),
     exportVessels: ({ format }: { format: ExportFormat }) => exportResult(session, format),
     storeVessels: () => storeResult(session),
-    /** Runs the self-check on a backend, even on a software adapter. Rejects with the cause. */
-    async checkVesselBackend({ backend }: { backend: Backend }) {
-      const worker = new WorkerClient();
-      return worker.call((api) => api.start(backend)).finally(() => worker.stop(new Error()));
+    /** Checks the networks on a backend, even on a software adapter, whatever is remembered. Rejects with the cause. */
+    async checkVesselBackend({ backend, networks = MODEL_NAMES }: { backend: BrowserBackend; networks?: ModelName[] }) {
+      const runner = new Runner(session.setting('retinalVessels.gpuTimeout'));
+      try {
+        await runner.start(backend);
+        for (const name of networks) await runner.check(name);
+        return { backend, threads: runner.threads };
+      } finally {
+        runner.stop();
+      }
     },
   };
 }

@@ -2,6 +2,7 @@ import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes';
 import type { StoredSeg } from '../../../src/dicom/read-seg';
 import { InputError, messageOf } from '../../../src/errors';
 import { choicesOf } from '../../../src/measure/choices';
+import { BACKEND_LABELS } from '../../../src/segmentation/models';
 import { t } from '../ohif/translate';
 import type { Instance } from '../ohif/types';
 import type { Reading, SavedSeg } from '../reading/reading';
@@ -90,7 +91,8 @@ export function describeSaved({ created, provenance }: SavedSeg): string {
     /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d).*)?$/,
     (_, y, m, d, h, min) => `${y}-${m}-${d}${h ? ` ${h}:${min}` : ''}`,
   );
-  return [when, `${provenance.algorithm} ${provenance.version}`, provenance.isEdited && t('corrected')]
+  const { algorithm, version, backend, isEdited } = provenance;
+  return [when, `${algorithm} ${version}`, backend && BACKEND_LABELS[backend], isEdited && t('corrected')]
     .filter(Boolean)
     .join(' · ');
 }

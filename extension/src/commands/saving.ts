@@ -126,9 +126,16 @@ async function textExport(
   if (format === 'csv')
     return [
       'csv',
-      new Blob([await session.worker.call((api) => api.csv([{ ...identity, ...measurementRow(values) }]))], {
-        type: 'text/csv',
-      }),
+      new Blob(
+        [
+          await session.worker.call((api) =>
+            api.csv([{ ...identity, ...measurementRow(values), backend: provenance.backend }]),
+          ),
+        ],
+        {
+          type: 'text/csv',
+        },
+      ),
     ];
   if (format === 'json') {
     return [

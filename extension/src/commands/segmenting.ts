@@ -9,9 +9,8 @@ export function originOf({ engine }: Session, reading: Reading, model: VesselMod
   const run = async (): Promise<Origin> => {
     const picture = await reading.picture();
     const started = performance.now();
-    const output = await engine.run((api, report) => api.segment(picture, model, report));
+    const [output, { backend, threads }] = await engine.segment(picture, model);
     if (model === 'tffm') Object.assign(reading, { landmarks: output.landmarks, quality: output.quality });
-    const { backend, threads = 1 } = engine.started ?? {};
     const description = t('{backend} · network {network} s · in all {total} s', {
       backend:
         backend === 'webgpu'
@@ -20,7 +19,7 @@ export function originOf({ engine }: Session, reading: Reading, model: VesselMod
       network: (output.networkMs / 1000).toFixed(2),
       total: ((performance.now() - started) / 1000).toFixed(2),
     });
-    return { masks: output.masks, provenance: provenanceOf(model), output, description };
+    return { masks: output.masks, provenance: provenanceOf(model, backend), output, description };
   };
   return (reading.origins[model] ??= run().catch((error: unknown) => {
     reading.origins[model] = undefined;
@@ -31,7 +30,7 @@ export function originOf({ engine }: Session, reading: Reading, model: VesselMod
 /** If this fails, the reader learns why on asking for the masks. */
 export function warmUp({ engine, screen }: Session, reading: Reading): void {
   const isWanted = (): boolean => screen.shown.includes(reading) && !reading.origins.tffm;
-  engine.run(async (api, report) => isWanted() && api.warm(await reading.picture(), report)).catch(() => undefined);
+  engine.warm(() => (isWanted() ? reading.picture() : undefined)).catch(() => undefined);
 }
 
 /** Whether the reader agrees to set corrections aside. */

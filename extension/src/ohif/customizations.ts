@@ -19,7 +19,12 @@ export function customizationModules(): object[] {
   return [
     {
       name: 'default',
-      value: { 'retinalVessels.backend': 'auto', 'retinalVessels.repair': true, 'retinalVessels.segmentAhead': true },
+      value: {
+        'retinalVessels.backend': 'auto',
+        'retinalVessels.gpuTimeout': 30,
+        'retinalVessels.repair': true,
+        'retinalVessels.segmentAhead': true,
+      },
     },
     { name: 'studyListColumn', value: { 'workList.columns': { $splice: [[4, 0, column]] } } },
   ];

@@ -1,4 +1,5 @@
 import React, { type ReactElement } from 'react';
+import { mayBeMiscomputed } from '../../../src/segmentation/models';
 import { t } from '../ohif/translate';
 import type { Reading } from '../reading/reading';
 import type { Result } from '../reading/result';
@@ -7,6 +8,7 @@ import { Command, useSession } from './controls';
 const STAGES = {
   download: 'loading the network',
   start: 'starting the network',
+  check: 'checking the network on this computer',
   run: 'running the network',
   trace: 'tracing vessels',
 };
@@ -68,7 +70,16 @@ export function Status({ reading, results }: { reading?: Reading; results: Resul
           {t('Vessels only: arteries and veins are not told apart in a red-free photograph or a SEG without classes.')}
         </p>
       )}
-      {engine.fallback && <p className="rv-caution">{engine.fallback}</p>}
+      {results.some(({ provenance }) => mayBeMiscomputed(provenance)) && (
+        <p className="rv-caution">
+          {t(
+            'This saved result does not name its backend. If release 0.3.0 or earlier made it on WebGPU, it is wrong: segment again.',
+          )}
+        </p>
+      )}
+      {engine.fallback !== undefined && (
+        <p className="rv-caution">{t('WebAssembly took over from WebGPU. {reason}', { reason: engine.fallback })}</p>
+      )}
       {reading.error && (
         <p className="rv-error" role="alert">
           {reading.error}

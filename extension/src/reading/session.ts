@@ -5,7 +5,8 @@ import { Archive } from '../ohif/archive';
 import type { Cornerstone, Managers, Services } from '../ohif/types';
 import { Screen } from '../viewport/screen';
 import { WorkerClient } from '../worker/client';
-import { Cancelled, Engine } from '../worker/engine';
+import { Engine } from '../worker/engine';
+import { Cancelled } from '../worker/errors';
 import { Analyser } from './analyser';
 import type { Activity, Reading } from './reading';
 import { Readings } from './readings';
@@ -40,7 +41,13 @@ export class Session {
   ) {
     this.services = managers.servicesManager.services;
     this.archive = new Archive(managers, catalogue);
-    this.engine = new Engine(() => this.setting('retinalVessels.backend'), this.changed);
+    this.engine = new Engine(
+      () => ({
+        backend: this.setting('retinalVessels.backend'),
+        gpuTimeout: this.setting('retinalVessels.gpuTimeout'),
+      }),
+      this.changed,
+    );
     const { cache } = libraries.cornerstone;
     this.readings = new Readings(
       { retrieve: (instance) => this.archive.retrieve(instance), worker: this.worker, changed: this.changed },

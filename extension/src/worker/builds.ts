@@ -1,7 +1,9 @@
-export type Backend = 'webgpu' | 'wasm';
+import type { Backend } from '../../../src/segmentation/models';
+
+export type BrowserBackend = Exclude<Backend, 'native'>;
 
 /** The WebGPU build is twice the size and slower on the CPU, so each backend loads its own. */
-export const BUILDS: Record<Backend, { script: string; wasm: string }> = {
+export const BUILDS: Record<BrowserBackend, { script: string; wasm: string }> = {
   webgpu: { script: 'ort.webgpu.min.js', wasm: 'ort-wasm-simd-threaded.asyncify' },
   wasm: { script: 'ort.wasm.min.js', wasm: 'ort-wasm-simd-threaded' },
 };

@@ -1,5 +1,7 @@
 import { wrap, type Remote } from 'comlink';
+import { PRODUCT } from '../../../src/product';
 import type { analysis } from './analysis';
+import { DownloadError } from './errors';
 import type { inference } from './inference';
 
 export type WorkerApi = Remote<typeof analysis & typeof inference>;
@@ -26,8 +28,10 @@ export class WorkerClient {
   }
 
   private start() {
-    const worker = new Worker(`${window.PUBLIC_URL ?? '/'}tffm/worker.js`);
-    worker.onerror = ({ message }) => this.stop(new Error(message || 'tffm/worker.js could not be loaded.'));
+    // An earlier release's worker, from the browser's cache, would run that release's graphs.
+    const worker = new Worker(`${window.PUBLIC_URL ?? '/'}tffm/worker.js?version=${PRODUCT.version}`);
+    worker.onerror = ({ message }) =>
+      this.stop(message ? new Error(message) : new DownloadError('tffm/worker.js could not be loaded.'));
     return {
       worker,
       api: wrap<typeof analysis & typeof inference>(worker),

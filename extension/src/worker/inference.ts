@@ -2,16 +2,18 @@ import { transfer } from 'comlink';
 import { classEntries, type VesselMasks } from '../../../src/classes';
 import type { RgbImage } from '../../../src/image/image';
 import { findLandmarks, type Landmarks } from '../../../src/measure/landmarks';
+import { checkNetwork } from '../../../src/segmentation/check';
 import type { ModelName, VesselModelName } from '../../../src/segmentation/models';
 import type { Network } from '../../../src/segmentation/network';
 import { runPipeline, type PipelineOutput } from '../../../src/segmentation/pipeline';
 import { prepare, type PreparedPhotograph } from '../../../src/segmentation/prediction';
-import type { Backend } from './builds';
-import { bestBackend, startRuntime, type Runtime } from './runtime';
+import { findAdapter, type Adapter } from './adapter';
+import type { BrowserBackend } from './builds';
+import { loadRuntime, type Runtime } from './runtime';
 import { fetchWeights } from './weights';
 
 export interface Progress {
-  stage: 'download' | 'start' | 'run' | 'trace';
+  stage: 'download' | 'start' | 'check' | 'run' | 'trace';
   share?: number;
 }
 
@@ -35,7 +37,7 @@ interface Survey {
   landmarks: Landmarks;
 }
 
-type Report = (progress: Progress) => void;
+export type Report = (progress: Progress) => void;
 
 let runtime: Runtime | undefined;
 const networks = new Map<ModelName, Network>();
@@ -64,17 +66,40 @@ async function survey({ key, image }: Picture, side: number, report: Report): Pr
 
 /** The page makes one call at a time, since overlapping WebGPU runs throw. */
 export const inference = {
-  bestBackend,
+  findAdapter(report: Report): Promise<Adapter | undefined> {
+    report({ stage: 'start' });
+    return findAdapter();
+  },
 
-  async start(backend: Backend): Promise<{ backend: Backend; threads: number }> {
-    runtime = await startRuntime(backend);
-    return { backend, threads: runtime.threads };
+  /** Gives the number of threads. */
+  async start(backend: BrowserBackend, report: Report): Promise<number> {
+    report({ stage: 'download' });
+    runtime = await loadRuntime(backend);
+    return runtime.threads;
+  },
+
+  async check(name: ModelName, report: Report): Promise<void> {
+    const checked = await network(name, report);
+    report({ stage: 'check' });
+    await checkNetwork(checked, name);
+    hasRun.add(checked);
+  },
+
+  /** The milliseconds of one pass. */
+  async time(name: ModelName, report: Report): Promise<number> {
+    const timed = await network(name, report);
+    report({ stage: 'check' });
+    const rgb = new Float32Array(3 * timed.side ** 2).fill(0.5);
+    const started = performance.now();
+    await timed.run(rgb);
+    return performance.now() - started;
   },
 
   /** Does what it can while the reader is still looking at the photograph. */
   async warm(picture: Picture, report: Report): Promise<void> {
     const vesselNetwork = await network('tffm', report);
     const { prepared } = await survey(picture, vesselNetwork.side, report);
+    report({ stage: 'run' });
     // WebGPU compiles its shaders in the first run.
     if (runtime?.backend === 'webgpu' && !hasRun.has(vesselNetwork)) await vesselNetwork.run(prepared.rgb);
     hasRun.add(vesselNetwork);

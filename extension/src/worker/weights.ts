@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import { MODELS, type ModelName } from '../../../src/segmentation/models';
+import { DownloadError } from './errors';
 
 export function assetUrl(file: string): string {
   return new URL(file, self.location.href).href;
@@ -10,17 +11,29 @@ export function assetUrl(file: string): string {
 export async function fetchWeights(name: ModelName, onProgress: (share: number) => void): Promise<Uint8Array> {
   const { file, bytes: length, sha256: checksum } = MODELS[name];
   for (const cache of ['force-cache', 'reload'] as const) {
-    const response = await fetch(assetUrl(`${file}?sha256=${checksum}`), { cache }).catch(() => undefined);
-    if (!response?.ok || !response.body) continue;
-    const bytes = new Uint8Array(length);
-    const reader = response.body.getReader();
-    for (let at = 0; ;) {
-      const { value } = await reader.read();
-      if (!value || at + value.length > length) break;
-      bytes.set(value, at);
-      onProgress((at += value.length) / length);
-    }
-    if (bytesToHex(sha256(bytes)) === checksum) return bytes;
+    const bytes = await download(assetUrl(`${file}?sha256=${checksum}`), cache, length, onProgress).catch(
+      () => undefined,
+    );
+    if (bytes && bytesToHex(sha256(bytes)) === checksum) return bytes;
   }
-  throw new Error(`The network ${file} could not be fetched from the server, or does not match its checksum.`);
+  throw new DownloadError(`The network ${file} could not be fetched from the server, or does not match its checksum.`);
+}
+
+async function download(
+  url: string,
+  cache: RequestCache,
+  length: number,
+  onProgress: (share: number) => void,
+): Promise<Uint8Array | undefined> {
+  onProgress(0);
+  const response = await fetch(url, { cache });
+  if (!response.ok || !response.body) return undefined;
+  const bytes = new Uint8Array(length);
+  const reader = response.body.getReader();
+  for (let at = 0; ;) {
+    const { value } = await reader.read();
+    if (!value || at + value.length > length) return bytes;
+    bytes.set(value, at);
+    onProgress((at += value.length) / length);
+  }
 }

@@ -12,7 +12,7 @@ const STUDY_BROWSER = '@ohif/extension-default.panelModule.seriesList';
 const extensionDependencies = {
   '@ohif/extension-default': '^3.13.0',
   '@ohif/extension-cornerstone': '^3.13.0',
-  [EXTENSION_ID]: '^0.1.0',
+  [EXTENSION_ID]: metadata.peerDependencies['ohif-extension-retinal-vessels'],
 };
 
 const layout = {
