@@ -151,10 +151,10 @@ describeWith(CHROMIUM)('choosing a backend', () => {
       /lost|destroy/i,
     ],
     [
-      'the GPU skips commands without a word',
+      'the GPU refuses a command',
       `${AS_HARDWARE} const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
        GPUComputePassEncoder.prototype.dispatchWorkgroups = function () { dispatchWorkgroups.call(this, 2 ** 30); };`,
-      /GPU reported an error/,
+      /exceeds max compute workgroups/,
     ],
   ])('WebAssembly takes over when %s', async (_, fault, reason) => {
     await open({ gpuTimeout: 15 }, after(fault));

@@ -123,20 +123,10 @@ async function textExport(
   const values = await measurementsOf(session, reading, result);
   const { provenance } = result;
   const identity = { sop_instance_uid: photograph.header.SOPInstanceUID, frame: photograph.frame };
-  if (format === 'csv')
-    return [
-      'csv',
-      new Blob(
-        [
-          await session.worker.call((api) =>
-            api.csv([{ ...identity, ...measurementRow(values), backend: provenance.backend }]),
-          ),
-        ],
-        {
-          type: 'text/csv',
-        },
-      ),
-    ];
+  if (format === 'csv') {
+    const row = { ...identity, ...measurementRow(values), backend: provenance.backend };
+    return ['csv', new Blob([await session.worker.call((api) => api.csv([row]))], { type: 'text/csv' })];
+  }
   if (format === 'json') {
     return [
       'json',
