@@ -34,7 +34,7 @@ def read(path):
                 "algorithm": [
                     segment.algorithm_identification.name,
                     segment.algorithm_identification.version,
-                    segment.algorithm_identification.AlgorithmParameters,
+                    segment.SegmentationAlgorithmIdentificationSequence[0].AlgorithmParameters,
                 ],
                 "hasColour": "RecommendedDisplayCIELabValue" in segment,
                 "sha256": hashlib.sha256(pixels[..., i].astype(np.uint8).tobytes()).hexdigest(),
