@@ -53,6 +53,15 @@ describe.each(MODEL_NAMES)('the check of %s', (name) => {
   });
 });
 
+// Where two of TFFM's neighbours nearly tie, rounding picks one, and a right GPU must not fail for that.
+test('the check of TFFM passes with a hundred times the rounding noise of float32 in its picture', async () => {
+  const network = await loadNetwork(modelPath('tffm'));
+  for (const seed of [1, 2, 3]) {
+    const noisy = (rgb: Float32Array) => rgb.map((value, i) => value * (1 + 1e-5 * Math.sin(seed * i * i)));
+    await expect(checkNetwork({ ...network, run: (rgb) => network.run(noisy(rgb)) }, 'tffm')).resolves.toBeUndefined();
+  }
+});
+
 test('the check tells the two vessel networks apart', async () => {
   await expect(checkNetwork(await loadNetwork(modelPath('baseline')), 'tffm')).rejects.toThrow('wrong answer');
 });

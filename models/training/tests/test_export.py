@@ -40,9 +40,10 @@ def assert_contract(path, side, planes=3):
 
 def assert_fit_for_webgpu(model):
     graph = onnx.shape_inference.infer_shapes(model).graph
-    shapes = {value.name: value.type.tensor_type.shape for value in (*graph.input, *graph.value_info)}
+    shapes = {v.name: [d.dim_value for d in v.type.tensor_type.shape.dim] for v in graph.value_info}
+    shapes |= {tensor.name: tensor.dims for tensor in graph.initializer}
     dense = [n for n in graph.node if n.op_type == "Conv" and attributes(n)["group"] == 1]
-    channels = {shapes[conv.input[0]].dim[1].dim_value for conv in dense}
+    channels = {shapes[conv.input[1]][1] for conv in dense}
     assert channels and min(channels) > 0
     assert [count for count in channels if count > 3 and count % 3 == 0 and count % 4] == []
 
