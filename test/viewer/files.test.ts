@@ -25,11 +25,7 @@ import {
 
 const dropped = (file: string) => ({ name: file, bytes: bytesOf(file) });
 
-describeWith(
-  CHROMIUM,
-  customise,
-  program('dciodvfy', 'dicom3tools'),
-)('files as they come', () => {
+describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come', () => {
   let server: RunningViewer;
   let browser: Browser;
   let viewer: Viewer;
