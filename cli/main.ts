@@ -6,6 +6,8 @@ import { addMeasureCommand } from './commands/measure';
 import { addMergeCommand } from './commands/merge';
 import { addSegmentCommand } from './commands/segment';
 import { EXIT } from './exit-status';
+import { printable } from './platform/progress';
+import { isSystemError } from './platform/system-error';
 import { addViewCommand } from './viewer/view-command';
 
 const program = new Command('tffm')
@@ -21,7 +23,7 @@ addViewCommand(program);
 
 program.parseAsync().catch((error: unknown) => {
   // Only a fault of ours deserves a stack trace.
-  const isExplained = error instanceof InputError || (error instanceof Error && 'syscall' in error);
-  console.error(isExplained ? `error: ${error.message}` : error);
+  const isExplained = error instanceof InputError || isSystemError(error);
+  console.error(isExplained ? printable(`error: ${error.message}`) : error);
   process.exitCode = EXIT.couldNotRun;
 });

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { extract } from 'tar';
 import { PACKAGE_ROOT } from '../cli/platform/package-root';
-import { listFolder } from '../cli/viewer/list-folder';
+import { PhotographFolder } from '../cli/viewer/photograph-folder';
 import { SITE } from '../cli/viewer/server';
 import { MODE_ROUTE } from '../extension/src/ids';
 
@@ -57,7 +57,7 @@ function writePages(): void {
 }
 
 async function addSample(): Promise<void> {
-  const { listing } = await listFolder(at('samples'));
+  const { listing } = await new PhotographFolder(at('samples')).list();
   fs.cpSync(at('samples'), path.join(SITE, 'samples'), { recursive: true });
   for (const file of listing.files) file.url = `samples/${file.name}`;
   fs.writeFileSync(path.join(SITE, 'photographs.json'), JSON.stringify(listing));

@@ -7,9 +7,9 @@ export {
   readPhotograph,
   type NamedBytes,
   type Photograph,
-  type RasterReader,
   type Source,
 } from './photograph';
+export type { RasterReader } from './raster';
 export { PRODUCT, RESEARCH_NOTICE } from './product';
 
 export { findFieldOfView, type FieldOfView } from './segmentation/field-of-view';
@@ -36,7 +36,7 @@ export { writePhotograph, type DicomFile } from './dicom/write';
 export { writeSeg } from './dicom/write-seg';
 export { writeSr } from './dicom/write-sr';
 
-export { labelsFromMasks, masksFromLabels } from './evaluation/labels';
+export { labelsFromMasks, masksFromLabels, type LabelValues } from './evaluation/labels';
 export { compareMasks, METRICS, type Metric, type Scores } from './evaluation/metrics';
 export { scoreMasks, type PictureScores } from './evaluation/score';
 export { differenceOf, summarise, type Summary } from './evaluation/summary';

@@ -1,6 +1,7 @@
 import type { Header } from './dicom/header';
 import { contentUids } from './dicom/uid';
-import { describeFile, type NamedBytes, type RasterReader } from './photograph';
+import { describeFile, type NamedBytes } from './photograph';
+import type { RasterReader } from './raster';
 
 /** A file as the study list knows it. */
 export interface ListedFile {

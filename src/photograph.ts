@@ -1,30 +1,27 @@
 import { frameToRgb } from './dicom/colour';
 import { readDataset } from './dicom/dataset';
 import { readFrame } from './dicom/frames';
-import { readHeader, type Header } from './dicom/header';
+import { readHeader, statedAspect, type Header } from './dicom/header';
 import { isDicom } from './dicom/signature';
-import { PHOTOGRAPH_CLASSES, SECONDARY_CAPTURE } from './dicom/sop-classes';
+import { PHOTOGRAPH_CLASSES, SECONDARY_CAPTURE, WIDE_FIELD_CLASSES } from './dicom/sop-classes';
 import { contentUids } from './dicom/uid';
+import { asLongString } from './dicom/values';
 import { InputError } from './errors';
 import type { RgbImage, Size } from './image/image';
+import type { RasterReader } from './raster';
+import { fitsField } from './segmentation/field-of-view';
 
 /** Which picture a result belongs to. */
 export interface Source {
   header: Header;
   /** Counted from 1. */
   frame: number;
-  /** False for a JPEG, PNG or TIFF: its header is ours, and its DICOM form must be saved with whatever refers to it. */
+  /** False for any other format: its header is ours, and its DICOM form must be saved with whatever refers to it. */
   isDicom: boolean;
 }
 
 export interface Photograph extends Source {
   image: RgbImage;
-}
-
-/** The platform's reader of JPEG, PNG and TIFF. Both calls honour EXIF rotation; transparency becomes black. */
-export interface RasterReader {
-  size(bytes: Uint8Array): Promise<Size>;
-  decode(bytes: Uint8Array): Promise<RgbImage>;
 }
 
 export interface NamedBytes {
@@ -40,17 +37,34 @@ export async function describeFile({ name, bytes }: NamedBytes, raster: RasterRe
 
 export async function readPhotograph(file: NamedBytes, raster: RasterReader, frame = 1): Promise<Photograph> {
   if (!isDicom(file.bytes)) {
+    if (frame !== 1) throw new InputError(`Frame ${frame} cannot be read: only a DICOM file has more than its first.`);
     const image = await raster.decode(file.bytes);
-    return { image, header: rasterHeader(file, image), frame: 1, isDicom: false };
+    return { image, header: rasterHeader(file, image), frame, isDicom: false };
   }
   const dataset = readDataset(file.bytes);
   const header = readHeader(dataset, contentUids(file.bytes));
-  if (!PHOTOGRAPH_CLASSES.includes(header.SOPClassUID)) {
+  requireFundusPhotograph(header);
+  const image = frameToRgb(await readFrame(dataset, frame), dataset);
+  const aspect = statedAspect(dataset);
+  if (aspect !== 1 && fitsField(aspect, image)) image.aspect = aspect;
+  return { image, header, frame, isDicom: true };
+}
+
+/** In degrees. Ordinary fundus cameras reach 60, and some 75. */
+const WIDEST_FIELD = 80;
+
+export function requireFundusPhotograph({ SOPClassUID, Modality, ImageType, HorizontalFieldOfView = 0 }: Header): void {
+  if (WIDE_FIELD_CLASSES.includes(SOPClassUID) || HorizontalFieldOfView > WIDEST_FIELD) {
+    throw new InputError('The file is a wide-field photograph, which is outside what can be measured here.');
+  }
+  if (!PHOTOGRAPH_CLASSES.includes(SOPClassUID)) {
     throw new InputError(
-      `The file is not a photograph: its modality is ${header.Modality ?? 'unknown'}, SOP class ${header.SOPClassUID}.`,
+      `The file is not a photograph: its modality is ${Modality ?? 'unknown'}, SOP class ${SOPClassUID}.`,
     );
   }
-  return { image: frameToRgb(await readFrame(dataset, frame), dataset), header, frame, isDicom: true };
+  // PS3.3 C.8.17.2.1.4.
+  const dye = ImageType?.split('\\').find((value) => ['FA', 'ICG'].includes(value.trim()));
+  if (dye) throw new InputError(`The file is an angiogram (${dye}). Only colour and red-free photographs are read.`);
 }
 
 function rasterHeader({ name, bytes }: NamedBytes, { width, height }: Size): Header {
@@ -69,10 +83,4 @@ function rasterHeader({ name, bytes }: NamedBytes, { width, height }: Size): Hea
     Columns: width,
     NumberOfFrames: 1,
   };
-}
-
-/** A DICOM long string has no backslash or control character, and validators count its 64 characters in bytes. */
-function asLongString(text: string): string {
-  const clean = text.replace(/[\\\p{Cc}]/gu, ' ');
-  return clean.slice(0, new TextEncoder().encodeInto(clean, new Uint8Array(64)).read);
 }

@@ -1,56 +1,50 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
+import { hash } from 'node:crypto';
 import { messageOf } from '../../src/errors';
 import type { NamedBytes } from '../../src/photograph';
 import type { Row } from '../../src/report/rows';
+import { readInput } from '../platform/files';
 import { frameStem, type Suffix } from './names';
-import type { Entry, OutputFolder } from './output-folder';
 import type { Job } from './plan';
+import { stage, type Successor } from './staging';
+import { failedRow, unfinished } from './unfinished';
 
 export interface FrameResult {
   row: Row;
   files: Partial<Record<Suffix, string | Uint8Array>>;
 }
 
+export interface Task<Setup, Measuring> {
+  staging: string;
+  job: Job<Measuring>;
+  setup: Setup;
+}
+
 /** Opens a file and gives the work for each of its frames. One frame's failure spares the others. */
 export type FrameTasks = (file: NamedBytes) => Promise<Iterable<() => Promise<FrameResult>>>;
 
-/** Does one input's work so that a kill at any point leaves a state that the next run recognises. Returns the failures. */
-export async function doJob(folder: OutputFolder, job: Job, tasksOf: FrameTasks): Promise<string[]> {
-  const { label: input, leftovers, ...identity } = job;
-  const save = (status: Entry['status'], rows: Row[], outputs = {}): void =>
-    folder.save({ ...identity, status, rows, outputs });
-  save('unfinished', [{ input, status: 'unfinished', reason: 'The run was stopped. Start it again.' }]);
-  for (const name of leftovers) folder.remove(name);
-
-  const rows: Row[] = [];
-  const outputs: Entry['outputs'] = {};
-  const failures: string[] = [];
-  const fail = (error: unknown, frame?: number): void => {
-    const reason = messageOf(error)
-      .trim()
-      .replace(/\s*\n\s*/g, '; ');
-    rows.push({ input, frame, status: 'failed', reason });
-    failures.push(frame && frame > 1 ? `${input}, frame ${frame}: ${reason}` : `${input}: ${reason}`);
+/** Makes one input's outputs in a staging folder. It throws only if it cannot write there. */
+export async function doJob(job: Job, staging: string, tasksOf: FrameTasks): Promise<Successor> {
+  const entry: Successor = { ...unfinished(job), formerStem: job.formerStem, status: 'done', rows: [] };
+  const fail = (error: unknown, frame?: number): undefined => {
+    entry.status = 'failed';
+    entry.rows.push({ ...failedRow(job, messageOf(error)), frame });
   };
-  const tasks = await readFile(job.file)
-    .then((bytes) => tasksOf({ name: path.basename(job.file), bytes }))
-    .catch((error: unknown) => fail(error));
+  const tasks = await readInput(job.file)
+    .then((file) => {
+      entry.sha256 = hash('sha256', file.bytes);
+      return tasksOf(file);
+    })
+    .catch(fail);
 
   let frame = 0;
   for (const task of tasks ?? []) {
     const output = frameStem(job.stem, ++frame);
-    try {
-      const { row, files } = await task();
-      for (const [suffix, content] of Object.entries(files)) {
-        folder.write(output + suffix, content);
-        outputs[output + suffix] = Buffer.byteLength(content);
-      }
-      rows.push({ input, frame, status: 'done', output, ...row });
-    } catch (error) {
-      fail(error, frame);
+    const result = await task().catch((error: unknown) => fail(error, frame));
+    if (!result) continue;
+    for (const [suffix, content] of Object.entries(result.files)) {
+      entry.outputs[output + suffix] = stage(staging, output + suffix, content);
     }
+    entry.rows.push({ input: job.label, frame, status: 'done', output, ...result.row, input_sha256: entry.sha256 });
   }
-  save(failures.length > 0 ? 'failed' : 'done', rows, outputs);
-  return failures;
+  return { ...entry, finishedAt: Date.now() };
 }

@@ -1,40 +1,69 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { InputError } from '../../src/errors';
-import { listFiles } from './inputs';
+import { listFolder } from '../platform/folders';
+import { doneFrames, type Entry } from './entry';
+import { ownershipOf } from './fingerprint';
+import type { Lock } from './lock';
+import { describeDifference, isAlike, type Method } from './method';
 import { fold, possibleStems } from './names';
 import type { OutputFolder } from './output-folder';
+import { commit, stage } from './staging';
 
-/** Copies other folders' results into one. Nothing is copied if two inputs claim one name. */
-export function gather(sources: OutputFolder[], target: OutputFolder): void {
+/**
+ * Copies other folders' results into one, and returns the files that someone's own were in the way of.
+ * Nothing is copied if two inputs claim one name, or if the results are unlike.
+ */
+export function gather(sources: OutputFolder[], { folder: target, newStaging }: Lock): string[] {
   const others = sources.filter(({ root }) => root !== target.root);
-  if (others.length === 0) return;
+  if (others.length === 0) return [];
+  requireAlike([target, ...others]);
   requireDistinctNames(others, target);
-  const recorded = new Set(target.stems());
-  for (const source of others) {
-    for (const stem of source.stems()) {
-      const entry = source.entry(stem);
-      const replaced = recorded.has(stem) ? Object.keys(target.entry(stem).outputs) : [];
-      target.save({ ...entry, status: 'unfinished' });
-      for (const name of replaced) target.remove(name);
-      for (const name of Object.keys(entry.outputs)) target.write(name, readFileSync(source.pathOf(name)));
-      target.save(entry);
+  return others.flatMap((source) =>
+    source
+      .entries()
+      .flatMap((entry) => {
+        const staging = newStaging();
+        for (const [name, written] of Object.entries(entry.outputs)) {
+          const file = source.pathOf(name);
+          if (!existsSync(file)) continue;
+          const copy = stage(staging, name, readFileSync(file));
+          // A corrected file keeps the fingerprint of the original, so that it stays its owner's.
+          if (ownershipOf(file, written) === 'ours') entry.outputs[name] = copy;
+        }
+        return commit(target, staging, entry);
+      })
+      .toArray(),
+  );
+}
+
+function requireAlike(folders: OutputFolder[]): void {
+  const first = new Map<string, { root: string; method: Method }>();
+  for (const folder of folders) {
+    for (const { command, method, rows } of folder.entries()) {
+      if (doneFrames({ rows }).length === 0) continue;
+      const other = first.getOrInsert(command, { root: folder.root, method });
+      if (isAlike(method, other.method)) continue;
+      throw new InputError(
+        `Results in ${folder.root} were made with ${describeDifference(method, other.method)}, as in ${other.root}. ` +
+          'One table cannot hold both. Make one of them again with --redo.',
+      );
     }
   }
 }
 
 function requireDistinctNames(sources: OutputFolder[], target: OutputFolder): void {
-  const owners = new Map(target.stems().map((stem) => [fold(stem), target.entry(stem).file]));
+  type Owner = Pick<Entry, 'file' | 'sha256'>;
+  const owners = new Map<string, Owner>(target.entries().map(({ stem, file, sha256 }) => [fold(stem), { file, sha256 }]));
   const strangers = new Set(
-    listFiles(target.root)
-      .filter((file) => !possibleStems(file).some((stem) => owners.has(stem)))
+    listFolder(target.root)
+      .files.filter((file) => !possibleStems(file).some((stem) => owners.has(stem)))
       .map(fold),
   );
   for (const source of sources) {
-    for (const stem of source.stems()) {
-      const { file, outputs } = source.entry(stem);
-      const owner = owners.get(fold(stem)) ?? file;
-      if (owner !== file) throw new InputError(`Both ${owner} and ${file} have results named ${stem}.`);
-      owners.set(fold(stem), file);
+    for (const { stem, file, sha256, outputs } of source.entries()) {
+      const owner = owners.getOrInsert(fold(stem), { file, sha256 });
+      const isSame = owner.sha256 && sha256 ? owner.sha256 === sha256 : owner.file === file;
+      if (!isSame) throw new InputError(`Both ${owner.file} and ${file} have results named ${stem}, and they differ.`);
       const taken = Object.keys(outputs).find((name) => strangers.has(fold(name)));
       if (taken) throw new InputError(`Merging would overwrite ${target.pathOf(taken)}. Choose another --out.`);
     }

@@ -11,11 +11,12 @@ export const SUFFIXES = {
 export type Format = keyof typeof SUFFIXES;
 export type Suffix = (typeof SUFFIXES)[Format][number];
 
+export function showsMeasurements(formats: Format[]): boolean {
+  return formats.includes('sr') || formats.includes('report');
+}
+
 const ALL_SUFFIXES = Object.values(SUFFIXES).flat();
 const FRAME = /\.frame\d+$/;
-/** What write-file-atomic appends until a file is whole. */
-const TEMPORARY = /\.\d+$/;
-const ENDINGS = /(~\d+|\.frame\d+|\.overlay|\.trees)+$/;
 
 /** macOS and Windows take names that differ only in case or Unicode form for the same file. */
 export function fold(name: string): string {
@@ -28,14 +29,13 @@ export function frameStem(stem: string, frame: number): string {
 
 /** The folded stems that could write a file of this name. */
 export function possibleStems(file: string): string[] {
-  const name = fold(file).replace(TEMPORARY, '');
+  const name = fold(file);
   const stems = ALL_SUFFIXES.filter((suffix) => name.endsWith(suffix)).map((suffix) => name.slice(0, -suffix.length));
   return [...new Set(stems.flatMap((stem) => [stem, stem.replace(FRAME, '')]))];
 }
 
-/** Stems of different families can never collide, so each family is named without reading the others' records. */
-export function familyOf(stem: string): string {
-  return fold(stem).replace(ENDINGS, '');
+export function isTableName(name: string): boolean {
+  return /^results(\.shard-\d+-of-\d+)?(~\d+)?\.csv$/.test(name);
 }
 
 /** Hands out stems whose outputs collide neither with each other's nor with a file that is already there. */

@@ -2,37 +2,25 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } f
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError } from '../../src/errors';
-import type { Row } from '../../src/report/rows';
-import { listFiles } from './inputs';
-import type { Format } from './names';
-
-/** What the folder remembers of one input. It is written before the outputs, to claim their names, and after. */
-export interface Entry {
-  stem: string;
-  file: string;
-  command: 'segment' | 'measure';
-  /** The input's size and time of change when it was read. */
-  version: string;
-  /** Everything else that the result depends on. */
-  settings: string;
-  formats: Format[];
-  status: 'unfinished' | 'done' | 'failed';
-  /** Bytes, by path below the folder. */
-  outputs: Record<string, number>;
-  rows: Row[];
-}
+import { listFolder } from '../platform/folders';
+import { entryFromJson, entryToJson, type Entry } from './entry';
+import { likelyOwnershipOf, ownershipOf, type Fingerprint, type Ownership } from './fingerprint';
 
 export const TABLE = 'results.csv';
 export const STATE = '.tffm';
 const ENTRIES = `${STATE}/entries`;
 
-/** The folder given to --out. With one entry file an input, any number of machines can share it without locks. */
+/** The folder given to --out. With one entry file an input, the shards of a run can share it. */
 export class OutputFolder {
   readonly root: string;
 
   constructor(folder: string) {
-    if (!existsSync(path.join(folder, ENTRIES))) throw new InputError(`${folder} holds no results of tffm.`);
+    if (!OutputFolder.isAt(folder)) throw new InputError(`${folder} holds no results of tffm.`);
     this.root = realpathSync(folder);
+  }
+
+  static isAt(folder: string): boolean {
+    return existsSync(path.join(folder, ENTRIES));
   }
 
   static create(folder: string): OutputFolder {
@@ -47,55 +35,80 @@ export class OutputFolder {
     return path.join(this.root, name);
   }
 
-  stems(): string[] {
-    return listFiles(this.pathOf(ENTRIES))
-      .filter((name) => name.endsWith('.json'))
-      .map((name) => decodeStem(name.slice(0, -'.json'.length)));
+  nameOf(file: string): string {
+    return path.relative(this.root, file).replaceAll(path.sep, '/');
   }
 
-  entry(stem: string): Entry {
-    const file = this.pathOf(entryName(stem));
-    try {
-      return JSON.parse(readFileSync(file, 'utf8')) as Entry;
-    } catch (error) {
-      throw error instanceof SyntaxError ? new InputError(`${file} is damaged. Delete it and its outputs.`) : error;
+  stems(): string[] {
+    return this.records(ENTRIES).map((name) => name.replace(/^_/, ''));
+  }
+
+  entry(stem: string): Entry | undefined {
+    return readEntry(this.pathOf(entryName(stem)));
+  }
+
+  /** One at a time, since all of a cohort's rows may not fit in memory. */
+  *entries(stems = this.stems()): Generator<Entry> {
+    for (const stem of stems) {
+      const entry = this.entry(stem);
+      if (entry) yield entry;
     }
   }
 
   save(entry: Entry): void {
-    // As null, a value that could not be measured keeps its column.
-    this.write(
-      entryName(entry.stem),
-      JSON.stringify(entry, (_, value: unknown) => value ?? null),
-    );
+    this.writeRecord(entryName(entry.stem), entryToJson(entry));
   }
 
-  forget(stem: string): void {
-    this.remove(entryName(stem));
+  /** Removes an entry, and those of its outputs that nobody has changed. */
+  forget({ stem, outputs }: Pick<Entry, 'stem' | 'outputs'>): void {
+    for (const [name, written] of Object.entries(outputs)) this.removeIfOurs(name, written);
+    rmSync(this.pathOf(entryName(stem)), { force: true });
   }
 
-  isIntact(name: string, { outputs }: Pick<Entry, 'outputs'>): boolean {
-    return name in outputs && statSync(this.pathOf(name), { throwIfNoEntry: false })?.size === outputs[name];
+  removeIfOurs(name: string, written: Fingerprint): void {
+    if (ownershipOf(this.pathOf(name), written) === 'ours') rmSync(this.pathOf(name), { force: true });
   }
 
-  write(name: string, content: string | Uint8Array): void {
-    const file = this.pathOf(name);
-    mkdirSync(path.dirname(file), { recursive: true });
-    const data =
-      typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
-    writeFileAtomic.sync(file, data);
+  outputsThatAre(ownership: Ownership, { outputs }: Pick<Entry, 'outputs'>): string[] {
+    return Object.keys(outputs).filter((name) => likelyOwnershipOf(this.pathOf(name), outputs[name]) === ownership);
   }
 
-  remove(name: string): void {
-    rmSync(this.pathOf(name), { force: true });
+  /** The JSON files below one of our own folders, without their extension. */
+  records(folder: string): string[] {
+    if (!existsSync(this.pathOf(folder))) return [];
+    const { files, unreadable } = listFolder(this.pathOf(folder));
+    for (const { name, reason } of unreadable) throw new InputError(`${this.pathOf(`${folder}/${name}`)}: ${reason}`);
+    return files.filter((name) => name.endsWith('.json')).map((name) => name.slice(0, -'.json'.length));
+  }
+
+  readRecord<T>(name: string): T | undefined {
+    return readJson(this.pathOf(name), (json) => JSON.parse(json) as T);
+  }
+
+  writeRecord(name: string, json: string): void {
+    mkdirSync(path.dirname(this.pathOf(name)), { recursive: true });
+    writeFileAtomic.sync(this.pathOf(name), json);
+  }
+}
+
+export function readEntry(file: string): Entry | undefined {
+  return readJson(file, (json) => {
+    const entry = entryFromJson(json, statSync(file).mtimeMs);
+    if (!entry) throw new InputError(`${file} is from a later release of tffm. Upgrade, or choose another --out.`);
+    return entry;
+  });
+}
+
+function readJson<T>(file: string, parse: (json: string) => T): T | undefined {
+  try {
+    return parse(readFileSync(file, 'utf8'));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error instanceof SyntaxError ? new InputError(`${file} is damaged. Delete it, and run again.`) : error;
   }
 }
 
 /** The underscore keeps the entry of a hidden input, given by name, from being hidden itself. */
 function entryName(stem: string): string {
   return `${ENTRIES}/${stem.replace(/^[._]/, '_$&')}.json`;
-}
-
-function decodeStem(name: string): string {
-  return name.replace(/^_/, '');
 }

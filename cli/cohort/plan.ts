@@ -1,122 +1,122 @@
-import { existsSync, statSync } from 'node:fs';
-import path from 'node:path';
 import { InputError } from '../../src/errors';
-import { listFiles, type Input } from './inputs';
-import { familyOf, fold, possibleStems, Stems } from './names';
-import type { Entry, OutputFolder } from './output-folder';
+import { listFolder } from '../platform/folders';
+import { doneFrames, type Entry, type Request } from './entry';
+import { keyOf } from './fingerprint';
+import type { Input } from './inputs';
+import { Matcher, type Known, type Match } from './matching';
+import { describeDifference, isAlike } from './method';
+import { Stems } from './names';
+import type { OutputFolder } from './output-folder';
+import { isInShard, type Shard } from './shards';
 
 /** One input's work. */
-export interface Job extends Pick<Entry, 'stem' | 'file' | 'version'>, Request {
-  label: string;
-  /** Files of an earlier or a killed run, which this job replaces. */
-  leftovers: string[];
+export interface Job<Measuring = object> extends Request<Measuring>, Input, Pick<Entry, 'stamp'> {
+  formerStem?: string;
 }
 
-export type Request = Pick<Entry, 'command' | 'settings' | 'formats'>;
+export interface Plan {
+  jobs: Job[];
+  /** The inputs that are done already, wherever they are now. */
+  done: Job[];
+  /** Entries with no result to lose, of inputs that are gone or have another entry. */
+  dropped: Known[];
+  /** What the user should hear before the work starts. */
+  notices: string[];
+}
 
-type Claim = Omit<Entry, 'rows'>;
+export interface Scope {
+  shard?: Shard;
+  /** Whether unlike results of inputs that were not given may be made again. */
+  redo?: boolean;
+}
 
-/** Decides where each input's outputs go, and which inputs an earlier run has done already. */
-export class Planner {
-  private readonly filesByStem = new Map<string, string[]>();
-  private readonly recorded = new Map<string, string>();
-  private readonly stems = new Stems();
+/** Decides where each input's outputs go, and which inputs an earlier run has done already. It changes nothing. */
+export function planRun(folder: OutputFolder, given: Input[], request: Request, { shard, redo }: Scope): Plan {
+  // Files before entries: another shard saves an entry before its files, so none of them passes for a stranger's.
+  const stems = new Stems();
+  for (const file of listFolder(folder.root).files) stems.avoidFile(file);
+  const all = folder
+    .entries()
+    .map(({ rows, ...entry }): Known => ({ ...entry, hasResults: doneFrames({ rows }).length > 0 }))
+    .toArray();
+  for (const { stem } of all) stems.take(stem);
+  const entries = all.filter(({ command }) => command === request.command);
 
-  constructor(private readonly folder: OutputFolder) {
-    // Files before entries: another shard saves an entry before its files, so none of them passes for a stranger's.
-    for (const file of listFiles(folder.root)) {
-      this.stems.avoidFile(file);
-      for (const stem of possibleStems(file)) this.filesByStem.set(stem, [...(this.filesByStem.get(stem) ?? []), file]);
-    }
-    for (const stem of folder.stems()) this.recorded.set(fold(stem), this.stems.take(stem));
+  const matcher = new Matcher(entries, (entry) => folder.outputsThatAre('theirs', entry).length > 0);
+  const inputs = matcher.withoutCopies(given);
+  const matches = matcher.match(inputs);
+  const claimed = new Set(matches.values().map(({ entry }) => entry));
+  const covered = claimed.union(new Set(matches.values().map(({ former }) => former)));
+  const others = entries.filter((entry) => !covered.has(entry));
+  const isUnlike = ({ hasResults, method }: Known): boolean => hasResults && !isAlike(method, request.method);
+  const stragglers = others.filter(isUnlike);
+  if (stragglers.length > 0) requireRedo(stragglers, request, redo, (entry) => matcher.isAtHand(entry));
+
+  const fresh = inputs.filter((input) => !matches.get(input)?.entry);
+  const newStems = new Map(stems.grant(fresh.map(({ stem }) => stem)).map((stem, i) => [fresh[i], stem]));
+  const share = [...matches].filter((_, i) => isInShard(i, shard));
+  for (const entry of stragglers) {
+    // By its name, since the other shards shorten this list as they go.
+    if (!isInShard(parseInt(keyOf(entry.stem).slice(0, 8), 16), shard)) continue;
+    share.push([{ file: entry.file, label: entry.file, stem: entry.stem }, { entry }]);
   }
 
-  /** Whether we wrote this file. It matters when the outputs lie among the inputs. */
-  isOutput(file: string): boolean {
-    const name = this.nameBelowFolder(file);
-    return possibleStems(name).some((folded) => {
-      const stem = this.recorded.get(folded);
-      const entry = stem === undefined ? undefined : this.folder.entry(stem);
-      return entry?.status === 'unfinished' || (entry && this.folder.isIntact(name, entry));
-    });
-  }
-
-  /** @param share The inputs of this shard. The others count too, so that every shard gives out the same names. */
-  plan(inputs: Input[], share: Input[], request: Request): { stems: string[]; jobs: Job[] } {
-    const families = new Set(share.map(({ stem }) => familyOf(stem)));
-    const relatives = inputs.filter(({ stem }) => families.has(familyOf(stem)));
-    const claims = this.claimsOf(relatives, families, request);
-    const fresh = relatives.filter((input) => !claims.has(input));
-    const granted = this.stems.grant(fresh.map(({ stem }) => stem));
-    const newStems = new Map(fresh.map((input, i) => [input, granted[i]]));
-    const inputNames = new Set(inputs.map(({ file }) => this.nameBelowFolder(file)));
-
-    const stems: string[] = [];
-    const jobs: Job[] = [];
-    for (const input of share) {
-      const { file, label } = input;
-      const claim = claims.get(input);
-      const stem = claim?.stem ?? newStems.get(input) ?? input.stem;
-      const version = versionOf(file);
-      stems.push(stem);
-      if (claim && this.isUpToDate(claim, file, version, request)) continue;
-      const leftovers = this.filesByStem.get(fold(stem)) ?? [];
-      const endangered = leftovers.find((name) => inputNames.has(name));
-      if (endangered) throw new InputError(`${label} would overwrite the input ${endangered}. Choose another --out.`);
-      // Formats asked for earlier are made again, so that none is lost and none is stale.
-      const formats = [...new Set([...request.formats, ...(claim?.formats ?? [])])];
-      jobs.push({ ...request, stem, file, label, version, formats, leftovers });
-    }
-    return { stems, jobs };
-  }
-
-  /** The entry that each input already has, also if the input has been moved since. */
-  private claimsOf(inputs: Input[], families: Set<string>, { command }: Request): Map<Input, Claim> {
-    const byFile = new Map<string, Claim>();
-    const moved = new Map<string, Claim>();
-    for (const stem of this.recorded.values()) {
-      if (!families.has(familyOf(stem))) continue;
-      const claim = { ...this.folder.entry(stem), rows: undefined };
-      if (claim.command !== command) continue;
-      byFile.set(claim.file, claim);
-      if (!existsSync(claim.file)) moved.set(`${familyOf(stem)} ${claim.version}`, claim);
-    }
-    const claims = new Map<Input, Claim>();
-    const used = new Set<Claim>();
-    const assign = (find: (input: Input) => Claim | undefined): void => {
-      for (const input of inputs) {
-        const claim = claims.has(input) ? undefined : find(input);
-        if (!claim || used.has(claim)) continue;
-        claims.set(input, claim);
-        used.add(claim);
-      }
+  const files = new Set(inputs.map(({ file }) => file));
+  const isDropped = ({ hasResults, file }: Known): boolean => !hasResults && (files.has(file) || !matcher.stampOf(file));
+  const plan: Plan = { jobs: [], done: [], dropped: shard ? [] : others.filter(isDropped), notices: [] };
+  for (const [input, match] of share) {
+    const { entry, former } = match;
+    const job: Job = {
+      ...input,
+      ...withEarlierWishes(request, match),
+      stem: entry?.stem ?? newStems.get(input) ?? input.stem,
+      stamp: matcher.stampOf(input.file),
+      formerStem: former && !claimed.has(former) ? former.stem : undefined,
     };
-    assign(({ file }) => byFile.get(file));
-    if (moved.size > 0) assign(({ file, stem }) => moved.get(`${familyOf(stem)} ${versionOf(file)}`));
-    return claims;
+    const isDone = isUpToDate(folder, match, job);
+    const endangered = !isDone && Object.keys(entry?.outputs ?? {}).find((name) => files.has(folder.pathOf(name)));
+    if (endangered) throw new InputError(`${input.label} would overwrite the input ${endangered}. Choose another --out.`);
+    (isDone ? plan.done : plan.jobs).push(job);
   }
 
-  private isUpToDate(claim: Claim, file: string, version: string, { settings, formats }: Request): boolean {
-    return (
-      claim.status === 'done' &&
-      claim.file === file &&
-      claim.version === version &&
-      claim.settings === settings &&
-      formats.every((format) => claim.formats.includes(format)) &&
-      Object.keys(claim.outputs).every((name) => this.folder.isIntact(name, claim))
-    );
+  const unlike = entries.filter(isUnlike);
+  if (unlike.length > 0) {
+    const difference = describeDifference(request.method, unlike[0].method);
+    plan.notices.push(`Making ${unlike.length} earlier results again, with ${difference}.`);
   }
-
-  private nameBelowFolder(file: string): string {
-    return path.relative(this.folder.root, file).replaceAll(path.sep, '/');
-  }
+  if (inputs.length < given.length) plan.notices.push(`${given.length - inputs.length} inputs are copies of others.`);
+  return plan;
 }
 
-function versionOf(file: string): string {
-  try {
-    const { size, mtimeMs, ctimeMs } = statSync(file);
-    return `${size} ${mtimeMs} ${ctimeMs}`;
-  } catch {
-    return 'unreadable';
-  }
+function requireRedo(unlike: Known[], { method }: Request, redo = false, isAtHand: (entry: Known) => boolean): void {
+  const objection =
+    `This run uses ${describeDifference(method, unlike[0].method)}, which made ${unlike.length} other results ` +
+    'in this folder. One table cannot hold both.';
+  if (!redo) throw new InputError(`${objection} Add --redo to make those again, or choose another --out.`);
+  const lost = unlike.find((entry) => !isAtHand(entry));
+  if (!lost) return;
+  throw new InputError(
+    `${objection} They cannot all be made again, since ${lost.file} is gone or has changed. ` +
+      'Give their inputs too, or choose another --out.',
+  );
+}
+
+/** Formats and measurements that were asked for earlier are made again, so that none is lost and none is stale. */
+function withEarlierWishes(request: Request, { entry, former }: Match): Request {
+  return {
+    ...request,
+    formats: [...new Set([request, entry, former].flatMap((one) => one?.formats ?? []))],
+    measuring: request.measuring ?? former?.measuring ?? entry?.measuring,
+  };
+}
+
+function isUpToDate(folder: OutputFolder, { entry, isSameContent }: Match, job: Job): boolean {
+  return (
+    entry?.status === 'done' &&
+    isSameContent === true &&
+    isAlike(entry.method, job.method) &&
+    keyOf(entry.measuring) === keyOf(job.measuring) &&
+    job.formats.every((format) => entry.formats.includes(format)) &&
+    folder.outputsThatAre('missing', entry).length === 0
+  );
 }

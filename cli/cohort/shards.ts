@@ -1,7 +1,4 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
 import { InputError } from '../../src/errors';
-import { listFiles, type Input } from './inputs';
 import { STATE, type OutputFolder } from './output-folder';
 
 export interface Shard {
@@ -19,23 +16,24 @@ interface Receipt extends Shard {
 
 const RECEIPTS = `${STATE}/shards`;
 
-export function shareOf(inputs: Input[], { index, count }: Shard): Input[] {
-  return inputs.filter((_, i) => i % count === index - 1);
+/** @param position Counted from 0. Without shards, a run has every input. */
+export function isInShard(position: number, { index, count }: Shard = { index: 1, count: 1 }): boolean {
+  return position % count === index - 1;
 }
 
 export function shardTable({ index, count }: Shard): string {
   return `results.shard-${index}-of-${count}.csv`;
 }
 
-/** Notes that a shard has started. The function returned notes that it has finished. */
-export function startShard(folder: OutputFolder, shard: Shard, inputs: Input[], request: object): () => void {
-  const run = createHash('sha256')
-    .update(JSON.stringify([shard.count, request, inputs.map(({ stem }) => stem)]))
-    .digest('hex');
+/**
+ * Notes that a shard has started. The function returned notes that it has finished.
+ * @param run The same for all shards with the same inputs and options.
+ */
+export function startShard(folder: OutputFolder, shard: Shard, run: string): () => void {
   const startedAt = Date.now();
   const save = (isFinished: boolean): void => {
     const receipt: Receipt = { ...shard, run, startedAt, isFinished };
-    folder.write(`${RECEIPTS}/${shard.index}-of-${shard.count}.json`, JSON.stringify(receipt));
+    folder.writeRecord(`${RECEIPTS}/${shard.index}-of-${shard.count}.json`, JSON.stringify(receipt));
   };
   save(false);
   return () => save(true);
@@ -59,8 +57,5 @@ export function requireAllShards(folders: OutputFolder[]): void {
 }
 
 function receiptsIn(folder: OutputFolder): Receipt[] {
-  if (!existsSync(folder.pathOf(RECEIPTS))) return [];
-  return listFiles(folder.pathOf(RECEIPTS))
-    .filter((name) => name.endsWith('.json'))
-    .map((name) => JSON.parse(readFileSync(folder.pathOf(`${RECEIPTS}/${name}`), 'utf8')) as Receipt);
+  return folder.records(RECEIPTS).flatMap((name) => folder.readRecord<Receipt>(`${RECEIPTS}/${name}.json`) ?? []);
 }

@@ -9,6 +9,7 @@ export interface CohortOptions {
   format: Format[];
   umPerPx?: number;
   shard?: Shard;
+  redo?: boolean;
   threads: number;
 }
 
@@ -19,6 +20,7 @@ export function addCohortOptions(command: Command, formats: Format[], usual: For
     .requiredOption('--out <DIR>', 'the folder for results.csv and the outputs')
     .addOption(format.default(usual, usual.join(',') || 'none'))
     .option('--um-per-px <N>', 'the scale for measurements, in micrometres per pixel', parseScale)
+    .option('--redo', "make the folder's other results again too, where they are unlike this run's")
     .option('--shard <I/N>', 'do only the Ith of N equal shares, counted from 1', parseShard)
     .option('--threads <N>', 'the cores to use', parseCount, availableParallelism());
 }

@@ -3,8 +3,9 @@ import { requireSupportedSize } from '../../src/image/image';
 import { evaluateFolders, type EvaluateOptions } from '../evaluate/evaluate';
 import { evaluationAsText } from '../evaluate/text';
 import { EXIT } from '../exit-status';
+import { reportLeftOut } from '../platform/folders';
 import { printable } from '../platform/progress';
-import { parseCount } from './parse';
+import { labelsOption, parseCount } from './parse';
 
 export function addEvaluateCommand(program: Command): void {
   program
@@ -14,11 +15,13 @@ export function addEvaluateCommand(program: Command): void {
     .requiredOption('--truth <DIR>', 'the reference masks, with the same paths below the folder')
     .option('--against <DIR>', 'other predictions, for paired differences')
     .option('--size <N>', "score at N × N, as the paper does at 512 (default: each picture's own size)", parseCount)
+    .addOption(labelsOption())
     .option('--json', 'print every figure as JSON')
     .action(async ({ json, ...options }: EvaluateOptions & { json?: boolean }) => {
       if (options.size) requireSupportedSize({ width: options.size, height: options.size });
       const evaluation = await evaluateFolders(options);
       console.log(json ? JSON.stringify(evaluation, undefined, 2) : evaluationAsText(evaluation));
+      reportLeftOut(evaluation.leftOut);
       for (const { name, reason } of evaluation.failed) console.error(printable(`Not scored: ${name}: ${reason}`));
       process.exitCode = evaluation.failed.length > 0 ? EXIT.someFailed : EXIT.allDone;
     });

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
 import { InputError } from '../../src/errors';
+import { withLock } from '../cohort/lock';
 import { gather } from '../cohort/merge';
 import { OutputFolder, TABLE } from '../cohort/output-folder';
+import { inTheWay } from '../cohort/run-jobs';
 import { requireAllShards } from '../cohort/shards';
-import { writeTable } from '../cohort/table';
+import { adoptTable, writeTable } from '../cohort/table';
 import { EXIT } from '../exit-status';
+import { printable } from '../platform/progress';
 
 export function addMergeCommand(program: Command): void {
   program
@@ -17,11 +20,15 @@ export function addMergeCommand(program: Command): void {
       if (out === undefined && folders.length > 1) throw new InputError('To merge several folders, give --out.');
       const sources = folders.map((folder) => new OutputFolder(folder));
       if (!partial) requireAllShards(sources);
-      const target = out === undefined ? sources[0] : OutputFolder.create(out);
-      gather(sources, target);
-      const stems = target.stems();
-      const notDone = await writeTable(target, TABLE, stems);
-      console.error(`${stems.length} inputs, ${notDone} rows failed or unfinished. See ${target.pathOf(TABLE)}`);
-      process.exitCode = notDone > 0 ? EXIT.someFailed : EXIT.allDone;
+      process.exitCode = await withLock(out ?? folders[0], undefined, async (lock) => {
+        const { folder } = lock;
+        await adoptTable(lock);
+        const undelivered = gather(sources, lock);
+        for (const name of undelivered) console.error(printable(inTheWay(folder.pathOf(name))));
+        const stems = folder.stems();
+        const { name, notDone, isDisplaced } = await writeTable(lock, TABLE, stems);
+        console.error(`${stems.length} inputs, ${notDone} rows failed or unfinished. See ${folder.pathOf(name)}`);
+        return notDone + undelivered.length > 0 || isDisplaced ? EXIT.someFailed : EXIT.allDone;
+      });
     });
 }

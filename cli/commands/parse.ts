@@ -1,4 +1,5 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import { LABEL_MEANINGS, type LabelValues } from '../../src/evaluation/labels';
 import type { Point } from '../../src/image/image';
 import type { Disc } from '../../src/measure/landmarks';
 import { requirePlausibleScale } from '../../src/measure/scale';
@@ -48,4 +49,22 @@ export function parseScale(text: string): number {
   const [micronsPerPixel] = parseNumbers(text, 'N');
   requirePlausibleScale(micronsPerPixel);
   return micronsPerPixel;
+}
+
+export function labelsOption(): Option {
+  const description = 'what the numbers in a mask mean, as in artery=1,vein=2,both=3,vessel=4';
+  return new Option('--labels <LIST>', description).argParser(parseLabels);
+}
+
+export function parseLabels(text: string): LabelValues {
+  const values: LabelValues = {};
+  for (const pair of text.split(',')) {
+    const [, word, digits] = /^\s*(\w+)\s*=\s*(\d+)\s*$/.exec(pair.toLowerCase()) ?? [];
+    const [meaning, value] = [LABEL_MEANINGS.find((known) => known === word), Number(digits)];
+    if (!meaning || !(value >= 1 && value <= 255) || meaning in values || Object.values(values).includes(value)) {
+      throw new InvalidArgumentError(`Give any of ${LABEL_MEANINGS.join(', ')}, each with its own number from 1 to 255.`);
+    }
+    values[meaning] = value;
+  }
+  return values;
 }

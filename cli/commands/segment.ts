@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { InputError } from '../../src/errors';
+import { FORMAT_LIST } from '../../src/formats';
 import { PRODUCT } from '../../src/product';
 import { MODELS } from '../../src/segmentation/models';
-import { SUFFIXES, type Format } from '../cohort/names';
+import type { Request } from '../cohort/entry';
+import { showsMeasurements, SUFFIXES, type Format } from '../cohort/names';
 import { runCohort } from '../cohort/run-cohort';
 import { resolveModel } from '../platform/model';
 import { divideCores } from '../segment/cores';
-import type { SegmentSetup } from '../segment/worker';
+import type { Measuring, SegmentSetup } from '../segment/worker';
 import { addCohortOptions, type CohortOptions } from './cohort-options';
 
 interface Options extends CohortOptions {
@@ -19,29 +21,26 @@ interface Options extends CohortOptions {
 export function addSegmentCommand(program: Command): void {
   addCohortOptions(program.command('segment'), Object.keys(SUFFIXES) as Format[], ['png'])
     .description('segment photographs into arteries and veins; run it again to resume')
-    .argument('<INPUT...>', 'files and folders of DICOM, JPEG, PNG and TIFF')
+    .argument('<INPUT...>', `files and folders of ${FORMAT_LIST}`)
     .option('--model <MODEL>', 'tffm, baseline or FILE.onnx', 'tffm')
     .option('--no-repair', "keep the network's plain output")
     .option('--measure', 'add calibres, tortuosity and the other measurements to results.csv')
     .option('--measure-anyway', 'measure photographs of poor quality too, and flag their values')
     .action(async (paths: string[], options: Options) => {
-      const { out, format, shard, threads, model, repair, measureAnyway = false, umPerPx } = options;
-      const measure = Boolean(options.measure) || measureAnyway || format.includes('sr') || format.includes('report');
-      if (umPerPx && !measure) throw new InputError('--um-per-px needs --measure.');
-      const choices = { repair, measure, measureAnyway, micronsPerPixel: umPerPx };
-      const networks = [resolveModel(model).sha256, MODELS.disc.sha256];
-      process.exitCode = await runCohort<SegmentSetup>({
-        paths,
-        out,
-        shard,
+      const { out, format, shard, redo, threads, model, repair, measureAnyway = false, umPerPx } = options;
+      const measure = Boolean(options.measure) || measureAnyway;
+      if (umPerPx && !measure && !showsMeasurements(format)) throw new InputError('--um-per-px needs --measure.');
+      const request: Request<Measuring> = {
         command: 'segment',
+        method: { version: PRODUCT.version, networks: [resolveModel(model).sha256, MODELS.disc.sha256], repair },
         formats: format,
-        settings: JSON.stringify({ version: PRODUCT.version, networks, ...choices }),
-        worker: require.resolve('../segment/worker'),
-        staff(jobs) {
-          const { workers, threadsEach } = divideCores(threads, jobs);
-          return { workers, setup: { model, threads: threadsEach, ...choices } };
-        },
-      });
+        measuring: measure || umPerPx ? { measureAnyway, micronsPerPixel: umPerPx } : undefined,
+      };
+      const setupFor = (jobs: number) => {
+        const { workers, threadsEach } = divideCores(threads, jobs);
+        return { workers, setup: { model, repair, threads: threadsEach } satisfies SegmentSetup };
+      };
+      const workers = { script: require.resolve('../segment/worker'), setupFor };
+      process.exitCode = await runCohort({ paths, out, shard, redo, request, workers });
     });
 }

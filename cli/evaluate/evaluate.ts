@@ -1,8 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { Piscina } from 'piscina';
 import { InputError, messageOf } from '../../src/errors';
+import type { LabelValues } from '../../src/evaluation/labels';
 import type { PictureScores } from '../../src/evaluation/score';
 import { differenceOf, summarise, type Summary } from '../../src/evaluation/summary';
+import type { LeftOut } from '../platform/folders';
+import { CRASHED, isCrash, startPool } from '../platform/pool';
 import { masksIn } from './pairs';
 import type { ScoringTask } from './worker';
 
@@ -13,6 +15,8 @@ export interface EvaluateOptions {
   against?: string;
   /** Score on a square of this side. By default, at each picture's own size. */
   size?: number;
+  /** What the numbers mean in masks that hold numbers. */
+  labels?: LabelValues;
 }
 
 export interface Results extends Summary {
@@ -27,20 +31,16 @@ export interface Evaluation extends Results {
   /** References that are in no mean, with the reason. */
   failed: { name: string; reason: string }[];
   withoutReference: string[];
+  /** Files in the folders that are not masks. */
+  leftOut: LeftOut[];
 }
 
 /** Scores a folder of masks against a folder of references with the same paths. */
-export async function evaluateFolders({ pred, truth, against, size }: EvaluateOptions): Promise<Evaluation> {
-  const references = masksIn(truth);
-  const sets = [pred, ...(against === undefined ? [] : [against])].map((folder) => ({
-    folder,
-    masks: masksIn(folder),
-  }));
-  const pool = new Piscina({
-    filename: require.resolve('./worker'),
-    minThreads: 0,
-    maxThreads: availableParallelism(),
-  });
+export async function evaluateFolders({ pred, truth, against, size, labels }: EvaluateOptions): Promise<Evaluation> {
+  const truths = masksIn(truth);
+  const references = truths.masks;
+  const sets = [pred, ...(against === undefined ? [] : [against])].map(masksIn);
+  const pool = startPool(require.resolve('./worker'), availableParallelism());
   const outcomes = await Promise.all(
     [...references].map(async ([key, { name, file }]) => {
       try {
@@ -49,24 +49,26 @@ export async function evaluateFolders({ pred, truth, against, size }: EvaluateOp
           if (!mask) throw new InputError(`There is no prediction in ${folder}.`);
           return mask.file;
         });
-        const scores: PictureScores[] = await pool.run({ reference: file, predictions, size } satisfies ScoringTask);
+        const task: ScoringTask = { reference: file, predictions, size, labels };
+        const scores: PictureScores[] = await pool.exec('score', [task]);
         return { name, scores };
       } catch (error) {
-        return { name, reason: messageOf(error) };
+        return { name, reason: isCrash(error) ? CRASHED : messageOf(error) };
       }
     }),
   );
-  await pool.close();
+  await pool.terminate();
 
   const scored = outcomes.filter((outcome) => outcome.scores !== undefined);
-  const failed = outcomes.filter((outcome) => outcome.reason !== undefined);
+  const failed = [...outcomes.filter((outcome) => outcome.reason !== undefined), ...truths.unreadable];
   if (scored.length === 0) throw new InputError(`No picture could be scored. ${failed[0].name}: ${failed[0].reason}`);
   const [ours, theirs] = sets.map((_, set): Results => {
     const pictures = scored.map(({ name, scores }) => ({ name, ...scores[set] }));
     return { ...summarise(pictures), pictures };
   });
   const withoutReference = [...sets[0].masks].filter(([key]) => !references.has(key)).map(([, { name }]) => name);
-  const evaluation = { ...ours, size: size ?? null, failed, withoutReference };
+  const leftOut = [...truths.leftOut, ...sets.flatMap((set) => [...set.leftOut, ...set.unreadable])];
+  const evaluation = { ...ours, size: size ?? null, failed, withoutReference, leftOut };
   if (!theirs) return evaluation;
   const { mean, interval, count } = summarise(scored.map(({ scores }) => differenceOf(scores[0], scores[1])));
   return { ...evaluation, against: theirs, difference: { mean, interval, count } };

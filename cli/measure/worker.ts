@@ -1,36 +1,38 @@
 import { sizeOf, type VesselMasks } from '../../src/classes';
 import { InputError } from '../../src/errors';
-import { masksFromLabels } from '../../src/evaluation/labels';
+import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels';
 import type { Point } from '../../src/image/image';
 import type { Disc } from '../../src/measure/landmarks';
 import { measureVessels } from '../../src/measure/measure';
 import { measurementJson, measurementRow } from '../../src/report/rows';
-import { doJob, type FrameResult } from '../cohort/do-job';
+import { doJob, type FrameResult, type Task } from '../cohort/do-job';
 import type { Format } from '../cohort/names';
-import { OutputFolder } from '../cohort/output-folder';
-import type { Task } from '../cohort/run-cohort';
+import type { Successor } from '../cohort/staging';
+import { serve } from '../platform/pool';
 import { sharpReader } from '../platform/raster';
 import { analyse, connectivityRow, treeFiles } from './analyse';
 
-export interface MeasureSetup {
+export interface MaskMeasuring {
   disc?: Disc;
   fovea?: Point;
   micronsPerPixel?: number;
+  labels?: LabelValues;
 }
 
 /** The options were checked as they were parsed, and there is nothing to load. */
-export function check(): void {}
+function check(): void {}
 
-export default function measureFile({ out, job, setup }: Task<MeasureSetup>): Promise<string[]> {
-  return doJob(new OutputFolder(out), job, async ({ bytes }) => {
-    const masks = masksFromLabels(await sharpReader.decode(bytes));
-    return [async () => measureMasks(masks, setup, job.formats)];
+function run({ job, staging }: Task<undefined, MaskMeasuring>): Promise<Successor> {
+  const { measuring = {}, formats } = job;
+  return doJob(job, staging, async ({ bytes }) => {
+    const masks = masksFromLabels(await sharpReader.decode(bytes), measuring.labels);
+    return [async () => measureMasks(masks, measuring, formats)];
   });
 }
 
 function measureMasks(
   masks: VesselMasks,
-  { disc, fovea, micronsPerPixel }: MeasureSetup,
+  { disc, fovea, micronsPerPixel }: MaskMeasuring,
   formats: Format[],
 ): FrameResult {
   const { width, height } = sizeOf(masks);
@@ -62,3 +64,5 @@ function measureMasks(
     },
   };
 }
+
+serve({ check, run });

@@ -1,16 +1,25 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { VesselMasks } from '../../src/classes';
-import { masksFromLabels } from '../../src/evaluation/labels';
-import { readPhotograph, type Photograph } from '../../src/photograph';
+import { InputError } from '../../src/errors';
+import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels';
+import { readPhotograph, type NamedBytes, type Photograph } from '../../src/photograph';
 import { sharpReader } from './raster';
+import { causeOf } from './system-error';
 
-/** Reads a DICOM, JPEG, PNG or TIFF file. Frames are counted from 1. */
-export async function openPhotograph(file: string, frame = 1): Promise<Photograph> {
-  return readPhotograph({ name: path.basename(file), bytes: await readFile(file) }, sharpReader, frame);
+export async function readInput(file: string): Promise<NamedBytes> {
+  const bytes = await readFile(file).catch((error: unknown) => {
+    throw new InputError(`${file} cannot be read: ${causeOf(error)}.`, { cause: error });
+  });
+  return { name: path.basename(file), bytes };
 }
 
-/** Reads a picture of labels, in colour or black and white. */
-export async function openMasks(file: string): Promise<VesselMasks> {
-  return masksFromLabels(await sharpReader.decode(await readFile(file)));
+/** Reads a photograph in any format of docs/files.md. Frames are counted from 1. */
+export async function openPhotograph(file: string, frame = 1): Promise<Photograph> {
+  return readPhotograph(await readInput(file), sharpReader, frame);
+}
+
+/** Reads a picture of labels: in colour, in black and white, or as numbers whose meanings are given. */
+export async function openMasks(file: string, values?: LabelValues): Promise<VesselMasks> {
+  return masksFromLabels(await sharpReader.decode((await readInput(file)).bytes), values);
 }

@@ -7,7 +7,7 @@ import { RESEARCH_NOTICE } from '../../src/product';
 import { reportPage } from '../../src/report/page';
 import { measurementJson, measurementRow } from '../../src/report/rows';
 import type { FrameResult } from '../cohort/do-job';
-import type { Format } from '../cohort/names';
+import { showsMeasurements, type Format } from '../cohort/names';
 import { analyse, connectivityRow, treeFiles } from '../measure/analyse';
 import { encodePng, toDataUrl } from '../platform/encode';
 import type { Segmentation } from '../segmenter';
@@ -26,15 +26,15 @@ export async function outputsOf(
   segmentation: Segmentation,
   model: string,
   formats: Format[],
-  options: MeasureOptions & { measure: boolean },
+  measuring?: MeasureOptions,
 ): Promise<FrameResult> {
   const { photograph, masks, prediction, landmarks, quality, provenance, repairs } = segmentation;
   const { image, header } = photograph;
   const wants = (...any: Format[]): boolean => any.some((format) => formats.includes(format));
-  const needsMeasures = options.measure || wants('sr', 'report');
+  const needsMeasures = measuring !== undefined || showsMeasurements(formats);
   const analysis = needsMeasures || wants('json', 'graph') ? analyse(masks, prediction.field) : undefined;
   const result = needsMeasures
-    ? measureSegmentation(segmentation, { ...options, graphs: analysis?.graphs })
+    ? measureSegmentation(segmentation, { ...measuring, graphs: analysis?.graphs })
     : undefined;
 
   const context = {

@@ -1,8 +1,8 @@
 import { InputError } from '../../src/errors';
 import { describeFile, readPhotograph } from '../../src/photograph';
-import { doJob } from '../cohort/do-job';
-import { OutputFolder } from '../cohort/output-folder';
-import type { Task } from '../cohort/run-cohort';
+import { doJob, type Task } from '../cohort/do-job';
+import type { Successor } from '../cohort/staging';
+import { serve } from '../platform/pool';
 import { sharpReader } from '../platform/raster';
 import { createSegmenter, type Segmenter } from '../segmenter';
 import { outputsOf } from './outputs';
@@ -11,7 +11,9 @@ export interface SegmentSetup {
   model: string;
   threads: number;
   repair: boolean;
-  measure: boolean;
+}
+
+export interface Measuring {
   measureAnyway: boolean;
   micronsPerPixel?: number;
 }
@@ -24,20 +26,22 @@ function segmenterFor(setup: SegmentSetup): Promise<Segmenter> {
   return (loaded ??= createSegmenter(setup));
 }
 
-export async function check(setup: SegmentSetup): Promise<void> {
+async function check(setup: SegmentSetup): Promise<void> {
   await segmenterFor(setup);
 }
 
-export default async function segmentFile({ out, job, setup }: Task<SegmentSetup>): Promise<string[]> {
+async function run({ job, staging, setup }: Task<SegmentSetup, Measuring>): Promise<Successor> {
   const segmenter = await segmenterFor(setup);
-  return doJob(new OutputFolder(out), job, async (file) => {
+  return doJob(job, staging, async (file) => {
     const { NumberOfFrames } = await describeFile(file, sharpReader);
     if (!(NumberOfFrames >= 1 && NumberOfFrames <= MAX_FRAMES)) {
       throw new InputError(`The file claims ${NumberOfFrames} frames; the limit is ${MAX_FRAMES}.`);
     }
     return Array.from({ length: NumberOfFrames }, (_, i) => async () => {
       const segmentation = await segmenter.segment(await readPhotograph(file, sharpReader, i + 1), setup);
-      return outputsOf(segmentation, segmenter.model.name, job.formats, setup);
+      return outputsOf(segmentation, segmenter.model.name, job.formats, job.measuring);
     });
   });
 }
+
+serve({ check, run });

@@ -4,15 +4,15 @@ import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import path from 'node:path';
 import { PACKAGE_ROOT } from '../platform/package-root';
-import type { Folder } from './list-folder';
 import { pacsProxy, type Pacs } from './pacs-proxy';
+import type { PhotographFolder } from './photograph-folder';
 
 export const SITE = path.join(PACKAGE_ROOT, 'dist', 'site');
 
 export interface ViewerOptions {
   /** 0 takes any free port. */
   port: number;
-  folder?: Folder;
+  folder?: PhotographFolder;
   pacs?: Pacs;
 }
 
@@ -45,11 +45,13 @@ export async function startViewer({ port, folder, pacs }: ViewerOptions): Promis
   if (pacs) app.use('/dicomweb', pacsProxy(pacs));
   if (pacs || folder) app.get('/site.json', (_, response) => response.json({ dicomweb: pacs && 'dicomweb' }));
   if (folder) {
-    app.get('/photographs.json', (_, response) => response.json(folder.listing));
-    app.get('/photographs/:index', (request, response) => {
-      const file = folder.paths[Number(request.params.index)];
-      if (!file) return response.sendStatus(404);
-      response.type('application/octet-stream').set('Cache-Control', 'no-store').sendFile(file, { dotfiles: 'allow' });
+    app.get('/photographs.json', async (_, response) => {
+      response.set('Cache-Control', 'no-store').json((await folder.list()).listing);
+    });
+    app.get('/photographs/:number', async (request, response) => {
+      const bytes = await folder.read(Number(request.params.number)).catch(() => undefined);
+      if (bytes) response.type('application/octet-stream').set('Cache-Control', 'no-store').end(bytes);
+      else response.sendStatus(404);
     });
   }
   app.use(express.static(SITE));

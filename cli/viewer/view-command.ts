@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import type { AddressInfo } from 'node:net';
 import { InputError } from '../../src/errors';
 import { RESEARCH_NOTICE } from '../../src/product';
+import { reportLeftOut } from '../platform/folders';
 
 const DEFAULT_PORT = 3000;
 
@@ -15,7 +16,7 @@ export function addViewCommand(program: Command): void {
   program
     .command('view')
     .description('serve the OHIF viewer on this computer')
-    .argument('[folder]', 'DICOM, JPEG and PNG photographs to list as studies')
+    .argument('[folder]', 'photographs to list as studies')
     .option('--pacs <url>', 'DICOMweb root of an archive; TFFM_PACS_AUTHORIZATION gives its Authorization header')
     .option('--port <number>', `port on 127.0.0.1 (default: ${DEFAULT_PORT}, or any free one)`, parsePort)
     .action(view);
@@ -26,10 +27,13 @@ async function view(
   { pacs: url, port }: { pacs?: string; port?: number },
 ): Promise<void> {
   if (folderPath && url) throw new InputError('Give a folder or --pacs, not both.');
-  const [{ listFolder }, { startViewer }] = await Promise.all([import('./list-folder'), import('./server')]);
-  const folder = folderPath === undefined ? undefined : await listFolder(folderPath);
-  for (const { name, reason } of folder?.listing.refused ?? []) console.error(`Left out ${name}: ${reason}`);
-  if (folder?.paths.length === 0) throw new InputError(`${folderPath} holds no DICOM, JPEG or PNG photograph.`);
+  const [{ PhotographFolder }, { startViewer }] = await Promise.all([import('./photograph-folder'), import('./server')]);
+  const folder = folderPath === undefined ? undefined : new PhotographFolder(folderPath);
+  if (folder) {
+    const { listing, others } = await folder.list();
+    reportLeftOut([...listing.refused, ...others]);
+    if (listing.files.length === 0) throw new InputError(`${folderPath} holds no DICOM or other photograph.`);
+  }
 
   const options = { folder, pacs: url ? { url, authorization: process.env.TFFM_PACS_AUTHORIZATION } : undefined };
   const server = await startViewer({ ...options, port: port ?? DEFAULT_PORT }).catch((error: NodeJS.ErrnoException) => {

@@ -1,9 +1,8 @@
-import { mapClasses, unionOf, type VesselMasks } from '../../src/classes';
+import { unionOf, type VesselMasks } from '../../src/classes';
 import { PAPER_SIDE } from '../../src/evaluation/metrics';
 import { scoreMasks, type PictureScores } from '../../src/evaluation/score';
 import { pointsOf } from '../../src/graph/junctions';
 import { buildVesselGraph } from '../../src/graph/vessel-graph';
-import { findComponents } from '../../src/image/components';
 import { distance, valueAt, type Mask, type Point } from '../../src/image/image';
 import { repairMasks } from '../../src/repair/repair';
 import { masksOf } from '../../src/segmentation/prediction';
@@ -13,15 +12,9 @@ import type { Seen } from './predictions';
 /** So many of so many. */
 export type Tally = [hits: number, total: number];
 
-export interface Outcome {
-  scores: PictureScores;
-  /** Betti-0 error of the masks as they are delivered, with nothing cut out of them. */
-  uncut: { artery?: number; vein?: number };
-}
-
 export interface RepairScores {
-  plain: Outcome;
-  repaired: Outcome;
+  plain: PictureScores;
+  repaired: PictureScores;
   /** Length of bridge over what the network took for background, and how much of it is near a reference vessel. */
   bridged: Tally;
   /** The first doubts, and points all along the centrelines: how many have the wrong class or no vessel at all. */
@@ -53,19 +46,12 @@ export function scoreRepair({ prediction, disc }: Seen, reference: VesselMasks):
   const centrelines = buildVesselGraph(vessels).segments.flatMap((segment) => pointsOf(segment));
 
   return {
-    plain: outcomeOf(plain, reference),
-    repaired: outcomeOf(masks, reference),
+    plain: scoreMasks(plain, reference),
+    repaired: scoreMasks(masks, reference),
     bridged: [lengthOf(steps.filter((step) => isNear(trueVessels, step, tolerance))), lengthOf(steps)],
     doubted: wrongAmong(doubts.slice(0, FIRST_DOUBTS).map(({ place }) => place)),
     anywhere: wrongAmong(centrelines.filter((_, i) => i % 10 === 0)),
   };
-}
-
-function outcomeOf(masks: VesselMasks, reference: VesselMasks): Outcome {
-  const count = (mask: Mask): number => findComponents(mask).areas.length;
-  const counts = mapClasses(reference, count);
-  const errors = mapClasses(masks, (mask, name) => Math.abs(count(mask) - (counts[name] ?? 0)));
-  return { scores: scoreMasks(masks, reference), uncut: reference.artery ? errors : {} };
 }
 
 function isNear(mask: Mask | undefined, { x, y }: Point, tolerance: number): boolean {

@@ -1,7 +1,7 @@
-import { SCORED_CLASSES } from '../../src/evaluation/score';
+import { SCORED_CLASSES, type PictureScores } from '../../src/evaluation/score';
 import { sum } from '../../src/statistics';
 import { markdownTable } from '../generated-docs';
-import type { Outcome, RepairScores, Tally } from './score';
+import type { RepairScores, Tally } from './score';
 
 export interface ScoredSet {
   name: string;
@@ -12,23 +12,21 @@ const SHARES = ['dice', 'cldice', 'skeleton_recall', 'junction_f1'] as const;
 
 export function accuracyTable(sets: ScoredSet[]): string {
   const rows = sets.flatMap(({ name, pictures }) =>
-    SCORED_CLASSES.filter((scored) => pictures[0].plain.scores[scored]).map((scored) => {
-      const change = (read: (outcome: Outcome) => number | undefined, scale = 1): string =>
+    SCORED_CLASSES.filter((scored) => pictures[0].plain[scored]).map((scored) => {
+      const change = (read: (scores: PictureScores) => number | undefined, scale = 1): string =>
         (['plain', 'repaired'] as const)
           .map((when) => pictures.flatMap((picture) => read(picture[when]) ?? []))
           .map((values) => ((scale * sum(values)) / values.length).toFixed(scale === 1 ? 1 : 2))
           .join(' → ');
-      const betti = change(({ scores }) => scores[scored]?.betti0_error);
       return [
         name,
         scored,
-        scored === 'combined' ? betti : change(({ uncut }) => uncut[scored]),
-        betti,
-        ...SHARES.map((metric) => change(({ scores }) => scores[scored]?.[metric], 100)),
+        change((scores) => scores[scored]?.betti0_error),
+        ...SHARES.map((metric) => change((scores) => scores[scored]?.[metric], 100)),
       ];
     }),
   );
-  const head = ['Betti-0 error', 'Betti-0 error, cut', 'Dice', 'clDice', 'Skeleton recall', 'Junction F1'];
+  const head = ['Betti-0 error', 'Dice', 'clDice', 'Skeleton recall', 'Junction F1'];
   return markdownTable(['Set', 'Class', ...head], rows);
 }
 
@@ -47,7 +45,7 @@ export function trustTable(sets: ScoredSet[]): string {
 
 /** The ten pictures whose Dice, averaged over the classes scored, gains least. */
 export function worstTable(sets: ScoredSet[]): string {
-  const dice = ({ scores: { artery, vein, combined } }: Outcome): number =>
+  const dice = ({ artery, vein, combined }: PictureScores): number =>
     artery && vein ? 50 * ((artery.dice ?? 0) + (vein.dice ?? 0)) : 100 * (combined.dice ?? 0);
   const gains = sets.flatMap(({ name, pictures }) =>
     pictures.map(({ file, plain, repaired }) => ({ picture: `${name}/${file}`, gain: dice(repaired) - dice(plain) })),

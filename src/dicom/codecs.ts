@@ -4,12 +4,16 @@ import loadOpenjpeg from '@cornerstonejs/codec-openjpeg/decodewasmjs';
 import loadOpenjph from '@cornerstonejs/codec-openjph/wasmjs';
 import { Decoder as LosslessDecoder } from 'jpeg-lossless-decoder-js';
 import { InputError } from '../errors';
+import { layoutOfJpeg, markedAsRgb } from '../image/jpeg';
+import { requireReadableJpeg } from '../raster';
 import { decodeRle } from './rle';
 
 export interface FrameLayout {
   pixels: number;
   samples: number;
   bytesPerSample: number;
+  /** The Photometric Interpretation. */
+  model?: string;
 }
 
 export interface DecodedFrame {
@@ -45,7 +49,13 @@ function wasmCodec(load: typeof loadCharls, className: string, isRgb: boolean): 
   };
 }
 
-const jpeg = wasmCodec(loadLibjpeg, 'JPEGDecoder', true);
+const libjpeg = wasmCodec(loadLibjpeg, 'JPEGDecoder', true);
+const jpeg: Codec = (encoded, layout) => {
+  requireReadableJpeg(encoded);
+  const { namesColours, isSubsampled } = layoutOfJpeg(encoded);
+  // PS3.5 8.2.1 leaves the colour model to the header. Nobody subsamples red, green and blue.
+  return libjpeg(layout.model === 'RGB' && !namesColours && !isSubsampled ? markedAsRgb(encoded) : encoded, layout);
+};
 const jpegLs = wasmCodec(loadCharls, 'JpegLSDecoder', false);
 const jpeg2000 = wasmCodec(loadOpenjpeg, 'J2KDecoder', false);
 const highThroughput = wasmCodec(loadOpenjph, 'HTJ2KDecoder', false);
@@ -59,38 +69,34 @@ const rle: Codec = (encoded, { pixels, samples, bytesPerSample }) => ({
   isRgb: false,
 });
 
-const RLE_SYNTAX = '1.2.840.10008.1.2.5';
-const CODECS: Record<string, Codec | undefined> = {
-  '1.2.840.10008.1.2.4.50': jpeg,
-  '1.2.840.10008.1.2.4.51': jpeg,
-  '1.2.840.10008.1.2.4.57': jpegLossless,
-  '1.2.840.10008.1.2.4.70': jpegLossless,
-  '1.2.840.10008.1.2.4.80': jpegLs,
-  '1.2.840.10008.1.2.4.81': jpegLs,
-  '1.2.840.10008.1.2.4.90': jpeg2000,
-  '1.2.840.10008.1.2.4.91': jpeg2000,
-  '1.2.840.10008.1.2.4.201': highThroughput,
-  '1.2.840.10008.1.2.4.202': highThroughput,
-  '1.2.840.10008.1.2.4.203': highThroughput,
-  [RLE_SYNTAX]: rle,
-};
+const COMPRESSED = '1.2.840.10008.1.2';
+const CODECS = [
+  { name: 'JPEG', decode: jpeg, syntaxes: ['4.50', '4.51'] },
+  { name: 'lossless JPEG', decode: jpegLossless, syntaxes: ['4.57', '4.70'] },
+  { name: 'JPEG-LS', decode: jpegLs, syntaxes: ['4.80', '4.81'] },
+  { name: 'JPEG 2000', decode: jpeg2000, syntaxes: ['4.90', '4.91'] },
+  { name: 'HTJ2K', decode: highThroughput, syntaxes: ['4.201', '4.202', '4.203'] },
+  { name: 'RLE', decode: rle, syntaxes: ['5'] },
+];
 
 export async function decompress(
   encoded: Uint8Array,
   transferSyntax: string,
   layout: FrameLayout,
 ): Promise<DecodedFrame> {
-  const codec = CODECS[transferSyntax];
+  const codec = CODECS.find(({ syntaxes }) => syntaxes.some((end) => transferSyntax === `${COMPRESSED}.${end}`));
   if (!codec) throw new InputError(`The transfer syntax ${transferSyntax} is not supported.`);
   // Decoders fill a cut-off stream with grey rather than fail.
-  if (transferSyntax !== RLE_SYNTAX && !encoded.some((byte, i) => byte === 0xd9 && encoded[i - 1] === 0xff)) {
-    throw new InputError('The pixel data is incomplete: the compressed picture has no end.');
+  if (codec.decode !== rle && !encoded.some((byte, i) => byte === 0xd9 && encoded[i - 1] === 0xff)) {
+    throw new InputError(`The pixel data is incomplete: the ${codec.name} has no end.`);
   }
+  const damaged = (cause?: unknown): InputError =>
+    new InputError(`The ${codec.name} cannot be decoded: it is damaged, or scrambled by its maker.`, { cause });
   try {
-    return await codec(encoded, layout);
+    const frame = await codec.decode(encoded, layout);
+    if (frame.bytes.length > 0) return frame;
   } catch (error) {
-    throw error instanceof InputError
-      ? error
-      : new InputError('The compressed pixel data is damaged.', { cause: error });
+    throw error instanceof InputError ? error : damaged(error);
   }
+  throw damaged();
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../errors';
+import { toEightBits } from '../image/depth';
 import type { RgbImage } from '../image/image';
 import type { Dataset } from './dataset';
 import type { Frame } from './frames';
@@ -15,7 +16,7 @@ export function frameToRgb(frame: Frame, dataset: Dataset): RgbImage {
       `Pixels stored as ${model}${dataset.number('PixelRepresentation') ? ' with a sign' : ''} are not supported.`,
     );
   }
-  const values = toEightBits(frame.values);
+  const values = frame.values instanceof Uint16Array ? toEightBits(storedBits(frame.values, dataset)) : frame.values;
   if (model === 'MONOCHROME1') for (let i = 0; i < values.length; i++) values[i] = 255 - values[i];
   const isInterleaved = samples === 3 && !frame.isPlanar && !frame.isSubsampled;
   const data = isInterleaved ? values : interleave(values, frame);
@@ -23,15 +24,11 @@ export function frameToRgb(frame: Frame, dataset: Dataset): RgbImage {
   return { width, height, data };
 }
 
-/** By the bits in use: cameras store 10, 12 or 14 bits and declare 16. */
-function toEightBits(values: Uint8Array | Uint16Array): Uint8Array {
-  if (values.BYTES_PER_ELEMENT === 1) return values as Uint8Array;
-  let used = 0;
-  for (let i = 0; i < values.length; i++) used |= values[i];
-  const shift = Math.max(0, 2 * Math.ceil((32 - Math.clz32(used)) / 2) - 8);
-  const reduced = new Uint8Array(values.length);
-  for (let i = 0; i < values.length; i++) reduced[i] = values[i] >> shift;
-  return reduced;
+/** PS3.5 8.1.1: the bits outside Bits Stored may hold anything. */
+function storedBits(values: Uint16Array, dataset: Dataset): Uint16Array {
+  const bits = Math.min(16, dataset.number('BitsStored') || 16);
+  const unused = Math.max(0, (dataset.number('HighBit') ?? 0) + 1 - bits);
+  return bits === 16 ? values : values.map((value) => (value >> unused) & ((1 << bits) - 1));
 }
 
 function interleave(values: Uint8Array, { width, height, samples, isSubsampled }: Frame): Uint8Array {

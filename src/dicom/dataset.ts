@@ -4,7 +4,7 @@ import { parseDicom, type DataSet, type Element } from 'dicom-parser';
 import { Inflate } from 'fflate';
 import { InputError } from '../errors';
 import { MAX_PIXELS } from '../image/image';
-import { hasPreamble, isDicom } from './signature';
+import { hasPreamble, isDicom, withPreamble } from './signature';
 
 export const IMPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2';
 export const EXPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2.1';
@@ -33,14 +33,14 @@ export class Dataset {
 
   text(keyword: string): string | undefined {
     const bytes = this.bytes(keyword);
-    const text = bytes && convertBytes(this.characterSet, bytes, { vr: entryOf(keyword).vr });
+    const text = bytes && decodeText(this.characterSet, bytes, vrOf(keyword));
     return text?.replaceAll('\0', '').trim() || undefined;
   }
 
   number(keyword: string, index = 0): number | undefined {
     const { tag, vr } = entryOf(keyword);
     if (!this.element(keyword)?.length) return undefined;
-    const value = vr === 'DS' || vr === 'IS' ? this.parsed.floatString(tag, index) : this.parsed.uint16(tag, index);
+    const value = this.parsed[vr === 'DS' || vr === 'IS' ? 'floatString' : vr === 'FL' ? 'float' : 'uint16'](tag, index);
     return Number.isFinite(value) ? value : undefined;
   }
 
@@ -57,14 +57,28 @@ export class Dataset {
   }
 }
 
+/** Text in a character set that the library lacks, or that does not fit its own, must not stop the pixels. */
+function decodeText(characterSet: string, bytes: Uint8Array, vr: string): string {
+  try {
+    return convertBytes(characterSet, bytes, { vr });
+  } catch {
+    return new TextDecoder(characterSet.endsWith('IR 203') ? 'iso-8859-15' : 'utf-8').decode(bytes);
+  }
+}
+
+export function vrOf(keyword: string): string {
+  return entryOf(keyword).vr;
+}
+
 function entryOf(keyword: string): { tag: string; vr: string } {
   const entry = dcmjs.DicomMetaDictionary.nameMap[keyword];
   if (!entry) throw new Error(`${keyword} is not a DICOM keyword.`);
   return { tag: `x${entry.tag.replace(/[(,)]/g, '').toLowerCase()}`, vr: entry.vr };
 }
 
-export function readDataset(bytes: Uint8Array): Dataset {
-  if (!isDicom(bytes)) throw new InputError('The file is not DICOM.');
+export function readDataset(file: Uint8Array): Dataset {
+  if (!isDicom(file)) throw new InputError('The file is not DICOM.');
+  const bytes = withPreamble(file);
   const bareSyntax = /^[A-Z]{2}$/.test(String.fromCharCode(bytes[4], bytes[5]))
     ? EXPLICIT_LITTLE_ENDIAN
     : IMPLICIT_LITTLE_ENDIAN;

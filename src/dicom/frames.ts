@@ -32,20 +32,26 @@ export async function readFrame(dataset: Dataset, frame: number): Promise<Frame>
     throw new InputError(`Pixels of ${samples} samples with ${bits} bits each are not supported.`);
   }
   const pixels = size.width * size.height;
-  const isSubsampled = !element.encapsulatedPixelData && dataset.text('PhotometricInterpretation') === 'YBR_FULL_422';
+  const model = dataset.text('PhotometricInterpretation');
+  const isSubsampled = !element.encapsulatedPixelData && model === 'YBR_FULL_422';
   const count = pixels * (isSubsampled ? 2 : samples);
+  const needed = Math.ceil((count * frames * bits) / 8);
   const mismatch = (length: number): InputError =>
-    new InputError(`The size of ${size.width} × ${size.height} does not match the ${length} bytes of pixel data.`);
+    new InputError(
+      `The size of ${size.width} × ${size.height} does not match the ${length} bytes of pixel data: ` +
+        `as ${frames} × ${model} with ${samples} × ${bits} bits a pixel, it needs ${needed}.`,
+    );
 
   let decoded: DecodedFrame;
   if (element.encapsulatedPixelData) {
     requireSupportedSize(size);
-    const layout = { pixels, samples, bytesPerSample: Math.ceil(bits / 8) };
+    const layout = { pixels, samples, bytesPerSample: Math.ceil(bits / 8), model };
     decoded = await decompress(encodedFrame(dataset, element, frame, frames), dataset.transferSyntax, layout);
     if (decoded.bytes.length !== count * layout.bytesPerSample) throw mismatch(decoded.bytes.length);
   } else {
     let stored = dataset.bytes('PixelData') ?? new Uint8Array();
-    if (stored.length < (count * frames * bits) / 8) throw mismatch(stored.length);
+    // Writers pad the end, but not by a quarter: then the header is wrong about the samples or the frames.
+    if (stored.length < needed || stored.length > 1.25 * needed + 2) throw mismatch(stored.length);
     requireSupportedSize(size);
     if (dataset.transferSyntax === BIG_ENDIAN && element.vr === 'OW') stored = stored.map((_, i, all) => all[i ^ 1]);
     const start = (frame - 1) * count;

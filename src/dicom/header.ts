@@ -23,6 +23,10 @@ const DESCRIPTIVE = [
   'SeriesNumber',
   'InstanceNumber',
   'LossyImageCompression',
+  'ImageType',
+  'FrameOfReferenceUID',
+  'PositionReferenceIndicator',
+  'TimezoneOffsetFromUTC',
 ] as const;
 const TEXTS = [...REQUIRED_CONTEXT, ...OPTIONAL_CONTEXT, ...DESCRIPTIVE];
 
@@ -39,6 +43,8 @@ export interface Header extends Partial<Record<(typeof TEXTS)[number], string>> 
   ImageLaterality?: 'L' | 'R';
   /** Millimetres between rows, then between columns. Absent unless the file states it. */
   PixelSpacing?: [number, number];
+  /** In degrees. */
+  HorizontalFieldOfView?: number;
 }
 
 /** @param uidFor Stands in for a UID that the file lacks. */
@@ -47,7 +53,6 @@ export function readHeader(dataset: Dataset, uidFor: (keyword: string) => string
   const SOPClassUID = dataset.text('SOPClassUID');
   if (!SOPClassUID) throw new InputError('The DICOM file is not a photograph: it has no SOP class.');
   const side = dataset.text('ImageLaterality') ?? dataset.text('Laterality');
-  const [rowSpacing = 0, columnSpacing = 0] = [0, 1].map((axis) => dataset.number('PixelSpacing', axis));
   return {
     ...Object.fromEntries(TEXTS.map((keyword) => [keyword, dataset.text(keyword)])),
     SOPClassUID,
@@ -58,6 +63,18 @@ export function readHeader(dataset: Dataset, uidFor: (keyword: string) => string
     Columns: dataset.number('Columns') ?? 0,
     NumberOfFrames: dataset.number('NumberOfFrames') || 1,
     ImageLaterality: side === 'L' || side === 'R' ? side : undefined,
-    PixelSpacing: rowSpacing > 0 && columnSpacing > 0 ? [rowSpacing, columnSpacing] : undefined,
+    PixelSpacing: pairOf(dataset, 'PixelSpacing'),
+    HorizontalFieldOfView: dataset.number('HorizontalFieldOfView'),
   };
+}
+
+/** A pixel's width over its height, as the file states it. */
+export function statedAspect(dataset: Dataset): number {
+  const [height, width] = pairOf(dataset, 'PixelSpacing') ?? pairOf(dataset, 'PixelAspectRatio') ?? [1, 1];
+  return width / height;
+}
+
+function pairOf(dataset: Dataset, keyword: string): [number, number] | undefined {
+  const [first = 0, second = 0] = [0, 1].map((axis) => dataset.number(keyword, axis));
+  return first > 0 && second > 0 ? [first, second] : undefined;
 }

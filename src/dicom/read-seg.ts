@@ -7,15 +7,14 @@ import { readBackend } from './backend';
 import { CLASS_CODES } from './codes';
 import { readDataset, type Dataset } from './dataset';
 import { readFrame } from './frames';
+import { readCreated, type Created } from './moment';
 import { SEGMENTATION_CLASSES } from './sop-classes';
 import { REPAIRED } from './write-seg';
 
-export interface StoredSeg {
+export interface StoredSeg extends Created {
   masks: VesselMasks;
   provenance: Provenance;
   SOPInstanceUID: string;
-  /** YYYYMMDDHHMMSS and any fraction, as far as the file states it. */
-  created: string;
 }
 
 /** The older SNOMED identifiers. */
@@ -71,7 +70,7 @@ export async function readSeg(bytes: Uint8Array, source: Source): Promise<Stored
     masks,
     provenance: { ...provenanceOf(segments[0]), backend: readBackend(dataset) },
     SOPInstanceUID: dataset.text('SOPInstanceUID') ?? '',
-    created: (dataset.text('ContentDate') ?? '') + (dataset.text('ContentTime') ?? ''),
+    ...readCreated(dataset),
   };
 }
 

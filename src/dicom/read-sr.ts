@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import type { ReaderChoices } from '../measure/choices';
 import type { Quantity, Unit } from '../measure/measurement';
 import { readDataset, type Dataset } from './dataset';
+import { readCreated, type Created } from './moment';
 import { COMPREHENSIVE_SR } from './sop-classes';
 import { PRIVATE_SCHEME, READER_CHOICES, UNIT_CODES } from './sr-content';
 
@@ -10,14 +11,12 @@ export interface StoredValue extends Quantity {
   flag?: string;
 }
 
-export interface StoredReport {
+export interface StoredReport extends Created {
   values: StoredValue[];
   /** The scale, the quality, warnings, and why a headline is absent. */
   notes: { label: string; text: string }[];
   /** SOP Instance UIDs of the photograph and the SEG. */
   references: string[];
-  /** YYYYMMDDHHMMSS. */
-  created: string;
   choices?: ReaderChoices;
 }
 
@@ -31,7 +30,7 @@ export function readSr(bytes: Uint8Array): StoredReport {
   const choices = items.find((item) => item.item('ConceptNameCodeSequence')?.text('CodeValue') === READER_CHOICES);
   return {
     choices: choices && (JSON.parse(choices.text('TextValue') ?? '') as ReaderChoices),
-    created: (dataset.text('ContentDate') ?? '') + (dataset.text('ContentTime') ?? ''),
+    ...readCreated(dataset),
     values: items.flatMap(valueOf),
     notes: items
       .filter(

@@ -18,5 +18,8 @@ export const PHOTOGRAPH_CLASSES = [
   `${STORAGE}.7.4`,
 ];
 
+/** Wide Field Ophthalmic Photography, in stereographic projection or with 3D coordinates. */
+export const WIDE_FIELD_CLASSES = [`${STORAGE}.77.1.5.5`, `${STORAGE}.77.1.5.6`];
+
 /** The modalities that those classes carry when they hold a fundus photograph. */
 export const PHOTOGRAPH_MODALITIES = ['OP', 'XC', 'OT', 'SC'];

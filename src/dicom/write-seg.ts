@@ -10,13 +10,14 @@ import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from '
 import type { Header } from './header';
 import { SEGMENTATION } from './sop-classes';
 import { newUid } from './uid';
+import { asLongString, isUid } from './values';
 import { derivedFrom, writeDicom, type DicomFile } from './write';
 
 export const REPAIRED = 'repair=on';
 
 /**
  * A BINARY SEG with one frame a class, numbered from 1 in the order artery, vein, vessel.
- * A photograph has no frame of reference, so the SEG claims no position or orientation.
+ * A photograph has no position or orientation, so the SEG claims none.
  * It leaves spacing to its source too: readers demand a slice thickness beside it, which a photograph does not have.
  */
 export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenance: Provenance): DicomFile {
@@ -38,6 +39,7 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
   const side = header.ImageLaterality;
   return writeDicom({
     ...derivedFrom(header, SEGMENTATION),
+    ...frameOfReference(header),
     ...describeBackend(provenance.backend),
     Modality: 'SEG',
     SeriesNumber: 900,
@@ -76,6 +78,12 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
     PixelRepresentation: 0,
     PixelData: packBits(classes.map(([, mask]) => mask)).buffer,
   });
+}
+
+/** PS3.3 A.51.1: a segmentation shares the frame of reference of a source that has one. */
+function frameOfReference({ FrameOfReferenceUID = '', PositionReferenceIndicator = '' }: Header): object {
+  if (!isUid(FrameOfReferenceUID)) return {};
+  return { FrameOfReferenceUID, PositionReferenceIndicator: asLongString(PositionReferenceIndicator) };
 }
 
 function describeSegment(

@@ -1,9 +1,11 @@
 import { data as dcmjs } from 'dcmjs';
 import type { Photograph } from '../photograph';
 import { PRODUCT } from '../product';
-import { EXPLICIT_LITTLE_ENDIAN } from './dataset';
+import { EXPLICIT_LITTLE_ENDIAN, vrOf } from './dataset';
 import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from './header';
+import { now } from './moment';
 import { newUid } from './uid';
+import { validValue } from './values';
 
 const IMPLEMENTATION_CLASS = '2.25.147689331940592517846930154107712230722';
 
@@ -40,20 +42,21 @@ export function writeDicom(attributes: Attributes): DicomFile {
 }
 
 function patientAndStudy(header: Header): Record<string, string | undefined> & Pick<Header, 'StudyInstanceUID'> {
+  const valid = (keyword: (typeof REQUIRED_CONTEXT | typeof OPTIONAL_CONTEXT)[number]): [string, string] => [
+    keyword,
+    validValue(vrOf(keyword), header[keyword] ?? '') ?? '',
+  ];
   return {
-    ...Object.fromEntries(REQUIRED_CONTEXT.map((keyword) => [keyword, header[keyword] ?? ''])),
-    ...Object.fromEntries(OPTIONAL_CONTEXT.flatMap((keyword) => (header[keyword] ? [[keyword, header[keyword]]] : []))),
+    ...Object.fromEntries(REQUIRED_CONTEXT.map(valid)),
+    ...Object.fromEntries(OPTIONAL_CONTEXT.map(valid).filter(([, value]) => value)),
+    PatientSex: /^(m|f|o)(ale|emale|ther)?$/i.exec(header.PatientSex ?? '')?.[1].toUpperCase() ?? '',
     StudyInstanceUID: header.StudyInstanceUID,
   };
 }
 
 /** What a new object made from a photograph starts with: its patient and study, a series of its own, and who made it when. */
 export function derivedFrom(source: Header, SOPClassUID: string): Attributes {
-  const now = new Date();
-  const [date, time] = new Date(now.getTime() - now.getTimezoneOffset() * 60_000)
-    .toISOString()
-    .replace(/[-:]/g, '')
-    .split(/[T.]/);
+  const { date, time, offset } = now(source.TimezoneOffsetFromUTC);
   return {
     ...patientAndStudy(source),
     SOPClassUID,
@@ -64,6 +67,7 @@ export function derivedFrom(source: Header, SOPClassUID: string): Attributes {
     SeriesTime: time,
     ContentDate: date,
     ContentTime: time,
+    TimezoneOffsetFromUTC: offset,
     Manufacturer: PRODUCT.name,
     ManufacturerModelName: PRODUCT.name,
     DeviceSerialNumber: '0',

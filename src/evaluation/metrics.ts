@@ -1,6 +1,6 @@
 import { thin } from '../graph/thin';
 import { findComponents, type Components } from '../image/components';
-import type { Mask, Point } from '../image/image';
+import { binary, type Mask, type Point } from '../image/image';
 import { quantile, sum } from '../statistics';
 import { borderOf, nearestDistances, type Pixels } from './distances';
 import { countMatches, findJunctions } from './junctions';
@@ -63,9 +63,8 @@ export function compareMasks(
   referenceMask: Mask,
   tolerances = tolerancesFor(Math.max(referenceMask.width, referenceMask.height)),
 ): Scores {
-  const [predicted, reference] = [predictedMask, referenceMask].map(shapeOf);
-  const components = predicted.components.areas.length;
-  const scores: Scores = { components, betti0_error: Math.abs(components - reference.components.areas.length) };
+  const [predicted, reference] = [predictedMask, referenceMask].map(binary).map(shapeOf);
+  const scores = pieceScores(predicted.components, reference.components);
   if (predicted.area + reference.area === 0) return explainAbsent(scores, 'Both masks are empty.');
   Object.assign(scores, overlapScores(predicted, reference), skeletonScores(predicted, reference, tolerances.skeleton));
 
@@ -73,8 +72,12 @@ export function compareMasks(
   if (hasJunctions) Object.assign(scores, junctionScores(predicted, reference, tolerances.junction));
   else explainAbsent(scores, 'Neither mask has a junction.', ['junction_precision', 'junction_recall', 'junction_f1']);
 
-  if (predicted.area > 0 && reference.area > 0) return { ...scores, hd95: hd95(predictedMask, referenceMask) };
+  if (predicted.area > 0 && reference.area > 0) return { ...scores, hd95: hd95(predicted.mask, reference.mask) };
   return explainAbsent(scores, `A miss: the ${predicted.area === 0 ? 'prediction' : 'reference'} is empty.`, ['hd95']);
+}
+
+export function pieceScores({ areas: predicted }: Components, { areas: reference }: Components): Scores {
+  return { components: predicted.length, betti0_error: Math.abs(predicted.length - reference.length) };
 }
 
 function explainAbsent(scores: Scores, reason: string, metrics = METRIC_NAMES): Scores {

@@ -1,7 +1,8 @@
 import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../classes';
 import { InputError } from '../errors';
-import { emptyMask, type Mask, type Size } from '../image/image';
-import { compareMasks, type Scores } from './metrics';
+import { findComponents } from '../image/components';
+import { binary, emptyMask, type Mask, type Size } from '../image/image';
+import { compareMasks, pieceScores, type Scores } from './metrics';
 
 export const SCORED_CLASSES = ['artery', 'vein', 'combined'] as const;
 export type ScoredClass = (typeof SCORED_CLASSES)[number];
@@ -12,6 +13,7 @@ export type PictureScores = Partial<Record<ScoredClass, Scores>> & { combined: S
 /**
  * Scores masks against a reference, such as one from `masksFromLabels`.
  * The reference's vessels of unknown class are left out for artery and vein, and counted for combined.
+ * Pieces are counted in the masks as they are.
  * @param side Score on a square of this side, as the paper does at 512. By default both must have the same size.
  */
 export function scoreMasks(predicted: VesselMasks, reference: VesselMasks, side?: number): PictureScores {
@@ -23,13 +25,15 @@ export function scoreMasks(predicted: VesselMasks, reference: VesselMasks, side?
   const [ours, theirs] = [predicted, reference].map(sizeOf).map(({ width, height }) => `${width} × ${height}`);
   if (ours !== theirs) throw new InputError(`The prediction has ${ours} pixels and the reference ${theirs}.`);
 
+  [predicted, reference] = [predicted, reference].map((masks) => mapClasses(masks, binary));
   const combined = compareMasks(unionOf(predicted), unionOf(reference));
   if (!(predicted.artery && predicted.vein && reference.artery && reference.vein)) return { combined };
-  return {
-    artery: compareMasks(without(predicted.artery, reference.vessel), reference.artery),
-    vein: compareMasks(without(predicted.vein, reference.vessel), reference.vein),
-    combined,
-  };
+  const score = (mask: Mask, truth: Mask): Scores => ({
+    ...compareMasks(without(mask, reference.vessel), truth),
+    // Cutting the unknown vessels out would split a whole tree.
+    ...pieceScores(findComponents(mask), findComponents(truth)),
+  });
+  return { artery: score(predicted.artery, reference.artery), vein: score(predicted.vein, reference.vein), combined };
 }
 
 /** Nearest neighbour on pixel centres, as Pillow. */

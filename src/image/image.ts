@@ -14,6 +14,8 @@ export interface Point {
 /** Interleaved 8-bit red, green and blue. */
 export interface RgbImage extends Size {
   data: Uint8Array;
+  /** A pixel's width over its height, where it is not 1. */
+  aspect?: number;
 }
 
 /** One byte a pixel, 0 or 1. */
@@ -35,6 +37,17 @@ export function requireSupportedSize({ width, height }: Size): void {
 
 export function emptyMask({ width, height }: Size): Mask {
   return { width, height, data: new Uint8Array(width * height) };
+}
+
+/** Other programs' masks often hold 0 and 255. */
+export function binary(mask: Mask): Mask {
+  const { width, height, data } = mask;
+  if (data.length !== width * height) {
+    throw new InputError(`A mask of ${width} × ${height} pixels has one byte for each, not ${data.length} in all.`);
+  }
+  let used = 0;
+  for (let at = 0; at < data.length; at++) used |= data[at];
+  return used <= 1 ? mask : { width, height, data: data.map((value) => Math.min(1, value)) };
 }
 
 export function pointOf(pixel: number, width: number): Point {

@@ -1,3 +1,4 @@
+import type { Size } from './image';
 import { LANCZOS, tapsFor } from './resample';
 
 // Red, green and blue share one double, 17 bits each, so that one multiplication weighs all three.
@@ -17,26 +18,28 @@ function levelOf(lanes: number): number {
 }
 
 /**
- * Resizes a square picture with Lanczos' filter to planes of red, green and blue in [0, 1].
+ * Resizes a picture with Lanczos' filter to square planes of red, green and blue in [0, 1].
  * As in Pillow, each pass gives 8 bits. Only a few rows are held at a time.
  * @param readRow Fills a row with packed pixels.
- * @param extent The source's side. It may be fractional.
+ * @param extent The source's size. It may be fractional.
  */
 export function resampleRgb(
   readRow: (y: number, row: Float64Array) => void,
-  extent: number,
+  extent: Size,
   side: number,
 ): Float32Array {
-  const source = new Float64Array(Math.ceil(extent));
-  const { count, first, weights: shares } = tapsFor(source.length, extent, side, LANCZOS);
-  const weights = wholeWeights(shares, count);
+  const source = new Float64Array(Math.ceil(extent.width));
+  const [across, { count, first, weights }] = [extent.width, extent.height].map((length) => {
+    const taps = tapsFor(Math.ceil(length), length, side, LANCZOS);
+    return { ...taps, weights: wholeWeights(taps.weights, taps.count) };
+  });
   const planes = new Float32Array(3 * side * side);
   const recent = new Float64Array(count * side);
   const sums = new Float64Array(side);
   for (let y = 0, row = 0; y < side; y++) {
     for (; row < first[y] + count; row++) {
       readRow(row, source);
-      filterAcross(source, first, weights, recent, (row % count) * side);
+      filterAcross(source, across.first, across.weights, recent, (row % count) * side);
     }
     sums.fill(EMPTY_SUM);
     for (let tap = 0; tap < count; tap += 3) {

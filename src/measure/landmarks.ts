@@ -1,11 +1,12 @@
 import { componentAt, findComponents, pixelsOfComponent } from '../image/components';
 import { distance, pointOf, type Point, type RgbImage } from '../image/image';
+import { toPhotograph } from '../segmentation/crop';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
 import type { Network } from '../segmentation/network';
 import { networkInput } from '../segmentation/network-input';
-import { toPhotograph } from '../segmentation/prediction';
 import { sum } from '../statistics';
 import { centroid, fitCircle, type Circle } from './geometry';
+import { fromSquare, toSquare } from './scale';
 
 export type Disc = Circle;
 
@@ -47,9 +48,14 @@ export async function findLandmarks(image: RgbImage, field: FieldOfView, discNet
   const { side } = discNetwork;
   const logits = await discNetwork.run(networkInput(image, field, side));
   const found = locateDisc({ side, field, logits: logits.subarray(0, side * side) });
+  const { disc } = found;
+  const { fovea, ...rest } = locateFovea({ side, field, logits: logits.subarray(side * side, 2 * side * side) }, disc);
+  const stretch = stretchIn(field);
   return {
     ...found,
-    ...locateFovea({ side, field, logits: logits.subarray(side * side, 2 * side * side) }, found.disc),
+    ...rest,
+    ...(disc && { disc: { ...disc, ...fromSquare(disc, stretch) } }),
+    ...(fovea && { fovea: fromSquare(fovea, stretch) }),
   };
 }
 
@@ -112,12 +118,21 @@ function peakOf(values: Float32Array): number {
   return values.reduce((best, value, i) => (value > values[best] ? i : best), 0);
 }
 
+const stretchIn = ({ crop }: FieldOfView): number => Math.sqrt(crop.aspect ?? 1);
+
+/** In square pixels, where the disc is round. */
 function placeOf(pixel: number, { side, field }: Heat): Point {
-  return toPhotograph(pointOf(pixel, side), field.crop, side);
+  return toSquare(toPhotograph(pointOf(pixel, side), field.crop, side), stretchIn(field));
 }
 
 function isClearOfRim({ x, y }: Point, field: FieldOfView, margin: number): boolean {
-  return [-margin, margin].every((offset) => isInField(field, x + offset, y) && isInField(field, x, y + offset));
+  return [-margin, margin]
+    .flatMap((offset) => [
+      { x: x + offset, y },
+      { x, y: y + offset },
+    ])
+    .map((point) => fromSquare(point, stretchIn(field)))
+    .every((point) => isInField(field, point.x, point.y));
 }
 
 function isBetween(value: number, [low, high]: number[]): boolean {

@@ -8,7 +8,7 @@ import { measurementOf, type Definition, type Measurement, type Outcome } from '
 import { ofClass } from './regional-measures';
 import { rememberer } from './remember';
 import { drawnLine, fromSquare } from './scale';
-import type { Scene, Tree } from './scene';
+import { NO_FIELD, type Scene, type Tree } from './scene';
 import { countPixels, outlineOf } from './sector';
 import { sparsityOf, type Sparsity } from './sparsity';
 
@@ -69,14 +69,15 @@ export function measurePatterns(scene: Scene): Measurement[] {
     measured(ofClass(ORIGINS, name), origins(scene, tree)),
   ]);
 
-  const sparsity = rememberSparsity(runs.vessel, [field, stretch], () => sparsityOf(runs.vessel, field, stretch));
+  const sparsity = scene.hasField && rememberSparsity(runs.vessel, [field, stretch], () => sparsityOf(runs.vessel, field, stretch));
+  const absence = scene.hasField ? NO_VESSEL : NO_FIELD;
   return [
     ...ofMasks,
     ...ofTrees,
-    measured(ofClass(SPARSITY, 'vessel'), sparsity ? { value: sparsity.mean } : NO_VESSEL),
+    measured(ofClass(SPARSITY, 'vessel'), sparsity ? { value: sparsity.mean } : absence),
     measured(
       ofClass(LARGEST_GAP, 'vessel'),
-      sparsity ? { value: sparsity.largest, evidence: { points: [sparsity.emptiest] } } : NO_VESSEL,
+      sparsity ? { value: sparsity.largest, evidence: { points: [sparsity.emptiest] } } : absence,
     ),
   ];
 }

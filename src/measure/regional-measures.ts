@@ -9,7 +9,7 @@ import { joinFlags, measurementOf, type Definition, type Measurement, type Outco
 import { partOf, type Part } from './part';
 import { HALVES, isEtdrsSubfield, REGIONS, type Region } from './regions';
 import { drawnLine, fromSquare } from './scale';
-import type { Place, Scene, Tree } from './scene';
+import { NO_FIELD, type Place, type Scene, type Tree } from './scene';
 import { countPixels, isClearOfEdges, isInSector } from './sector';
 import type { Bends } from './tortuosity';
 
@@ -218,7 +218,7 @@ export function measureDensities(scene: Scene): Measurement[] {
   const isOnlyClass = !scene.trees.artery;
   return classEntries(scene.runs).flatMap(([vesselClass, runs]) =>
     REGIONS.map((region) => {
-      const place = scene.places[region];
+      const place = scene.hasField ? scene.places[region] : NO_FIELD;
       const definition: Definition = {
         name: 'density',
         label: 'density',

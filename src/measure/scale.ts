@@ -7,6 +7,10 @@ export interface ScaleInputs {
   micronsPerPixel?: number;
   /** The header's PixelSpacing: millimetres between rows, then between columns. */
   pixelSpacing?: [number, number];
+  /** A pixel's width over its height, as the photograph bears it out. Default: that of `pixelSpacing`. */
+  aspect?: number;
+  /** Such a picture's scale changes from its centre to its rim. */
+  isWideField?: boolean;
 }
 
 export interface Scale {
@@ -33,8 +37,9 @@ export function requirePlausibleScale(micronsPerPixel: number): void {
   );
 }
 
-export function chooseScale({ micronsPerPixel, pixelSpacing }: ScaleInputs, disc?: Disc): Scale {
-  const aspect = pixelSpacing ? pixelSpacing[1] / pixelSpacing[0] : 1;
+export function chooseScale({ micronsPerPixel, pixelSpacing, ...inputs }: ScaleInputs, disc?: Disc): Scale {
+  const statedAspect = pixelSpacing ? pixelSpacing[1] / pixelSpacing[0] : 1;
+  const { aspect = statedAspect } = inputs;
   const scale = (source: Scale['source'], microns: number, origin: string, warning = checkDisc(microns, disc)) => {
     return { source, micronsPerPixel: microns, aspect, description: `${microns.toFixed(2)} µm/px, ${origin}`, warning };
   };
@@ -42,12 +47,19 @@ export function chooseScale({ micronsPerPixel, pixelSpacing }: ScaleInputs, disc
     requirePlausibleScale(micronsPerPixel);
     return scale('user', micronsPerPixel, 'given by the user');
   }
+  if (inputs.isWideField) return { source: 'none', aspect, description: 'No scale: a wide field has no single one' };
   const stated = pixelSpacing && 1000 * Math.sqrt(pixelSpacing[0] * pixelSpacing[1]);
-  if (stated && isPlausible(stated)) return scale('header', stated, "from the file's Pixel Spacing");
-  const warning = pixelSpacing && `The file's Pixel Spacing, ${pixelSpacing.join(' × ')} mm, cannot be a retina's.`;
+  const objection =
+    stated && (aspect === statedAspect ? objectionTo(stated, disc) : 'It would make the field of view an oval.');
+  if (stated && !objection) return scale('header', stated, "from the file's Pixel Spacing");
+  const warning = pixelSpacing && `The file's Pixel Spacing, ${pixelSpacing.join(' × ')} mm, is passed over. ${objection}`;
   if (!disc) return { source: 'none', aspect, description: 'No scale: lengths are in pixels', warning };
   const origin = `estimated by assuming a disc of ${ASSUMED_DISC_MICRONS} µm`;
   return scale('disc', ASSUMED_DISC_MICRONS / (2 * disc.radius), origin, warning);
+}
+
+function objectionTo(micronsPerPixel: number, disc?: Disc): string | undefined {
+  return isPlausible(micronsPerPixel) ? checkDisc(micronsPerPixel, disc) : "It cannot be a retina's.";
 }
 
 function checkDisc(micronsPerPixel: number, disc?: Disc): string | undefined {

@@ -3,6 +3,7 @@ import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
 import type { Runs } from '../image/components';
 import type { Spans } from '../image/hull';
 import { distance, type Point, type Size } from '../image/image';
+import type { Crop } from '../segmentation/crop';
 import { findBifurcations, type Bifurcation } from './bifurcations';
 import { traceCourses, type Course } from './course';
 import { distanceToLine } from './geometry';
@@ -17,8 +18,8 @@ export interface SceneInput extends ScaleInputs {
   masks: VesselMasks;
   /** Graphs that match the masks. Any that is missing is built. */
   graphs?: ByClass<VesselGraph>;
-  /** Default: the whole frame. */
-  field?: Spans;
+  /** Without it, what is a share of the visible retina cannot be measured. */
+  field?: Spans & { crop?: Crop };
   landmarks: Landmarks;
   /** Vessels to leave out, each by a point on it. */
   excluded?: Point[];
@@ -44,7 +45,9 @@ export interface Place {
 export interface Scene extends Size {
   scale: Scale;
   stretch: number;
+  /** The whole frame, unless `hasField`. */
   field: Spans;
+  hasField: boolean;
   landmarks: Landmarks;
   trees: ByClass<Tree>;
   /** Each class, and all of them together as `vessel`. */
@@ -56,13 +59,15 @@ export interface Scene extends Size {
 const rememberCourses = rememberer<Course[]>();
 const rememberUnion = rememberer<Runs>();
 
+export const NO_FIELD = 'A mask does not show the field of view, which this needs.';
+
 const MIN_IN_VIEW = 0.5;
 const FLAG_IN_VIEW = 0.9;
 
 export function sceneOf(input: SceneInput): Scene {
   const { masks, excluded = [] } = input;
   const size = sizeOf(masks);
-  const scale = chooseScale(input, input.landmarks.disc);
+  const scale = chooseScale({ aspect: input.field?.crop && (input.field.crop.aspect ?? 1), ...input }, input.landmarks.disc);
   const stretch = stretchOf(scale);
   const field = input.field ?? {
     left: new Int32Array(size.height),
@@ -113,7 +118,7 @@ export function sceneOf(input: SceneInput): Scene {
   const places = Object.fromEntries(
     REGIONS.map((region) => [region, placeOf(sectorOf(region, input.landmarks, scale))]),
   ) as Scene['places'];
-  return { ...size, scale, stretch, field, landmarks, trees, runs: { ...ownRuns, vessel }, places };
+  return { ...size, scale, stretch, field, hasField: Boolean(input.field), landmarks, trees, runs: { ...ownRuns, vessel }, places };
 }
 
 /** A point that lies on no vessel, as after an edit, leaves nothing out. */

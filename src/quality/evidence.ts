@@ -4,9 +4,11 @@ import { areaOfSpans } from '../image/hull';
 import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image';
 import type { Disc, Landmarks } from '../measure/landmarks';
 import { zoneAround } from '../measure/regions';
+import { toSquare } from '../measure/scale';
 import { areaOfSector, countPixels, isInSector } from '../measure/sector';
+import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import { toNetwork, toPhotograph, type Prediction } from '../segmentation/prediction';
+import type { Prediction } from '../segmentation/prediction';
 import { median, quantile } from '../statistics';
 
 export interface QualityInput {
@@ -117,7 +119,7 @@ function wallsOf(
 ): Pick<QualityEvidence, 'contrast' | 'sharpness'> {
   const { field, side } = prediction;
   const logits = vesselLogits(prediction);
-  const reach = field.crop.side / 400;
+  const extent = extentOf(field.crop);
   const isProbed = (x: number, y: number): boolean => isInField(field, x - 1, y - 1) && isInField(field, x + 1, y + 1);
   let [inside, edge, outside, count] = [0, 0, 0, 0];
   for (let pixel = side; pixel < logits.length - side; pixel += 3) {
@@ -126,8 +128,8 @@ function wallsOf(
     const dy = logits[pixel - side] - logits[pixel + side];
     const slope = norm(dx, dy);
     const wall = toPhotograph(pointOf(pixel, side), field.crop, side);
-    const across = (reach * dx) / slope;
-    const down = (reach * dy) / slope;
+    const across = ((extent.width / 400) * dx) / slope;
+    const down = ((extent.height / 400) * dy) / slope;
     // The field is convex, so the middle probe is in it when the other two are.
     if (!isProbed(wall.x - across, wall.y - down) || !isProbed(wall.x + 4 * across, wall.y + 4 * down)) continue;
     inside += greenAt(image, wall.x - across, wall.y - down);
@@ -151,8 +153,9 @@ function greenAt({ width, data }: RgbImage, x: number, y: number): number {
 }
 
 function lengthNear(disc: Disc, axes: Point[], { field, side }: Prediction): number | undefined {
-  const zone = zoneAround(disc, 'zone_b');
-  const inView = countPixels(zone, field, 1) / areaOfSector(zone);
-  const length = (axes.filter((point) => isInSector(zone, point)).length * field.crop.side) / side;
+  const stretch = Math.sqrt(field.crop.aspect ?? 1);
+  const zone = zoneAround({ ...disc, ...toSquare(disc, stretch) }, 'zone_b');
+  const inView = countPixels(zone, field, stretch) / areaOfSector(zone);
+  const length = (axes.filter((point) => isInSector(zone, toSquare(point, stretch))).length * field.crop.side) / side;
   return inView > 0 ? length / disc.radius / inView : undefined;
 }

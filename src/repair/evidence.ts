@@ -1,6 +1,7 @@
 import { pointOf } from '../image/image';
+import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import { toNetwork, toPhotograph, type Prediction } from '../segmentation/prediction';
+import type { Prediction } from '../segmentation/prediction';
 import { median } from '../statistics';
 import { Blocks } from './blocks';
 
@@ -36,9 +37,10 @@ export function evidenceOf({ field, side, logits }: Prediction): Evidence {
   const [typicalAbsence, typicalLean] = [median(absences) || 1, median(leans) || 1];
 
   const origin = toNetwork({ x: 0, y: 0 }, field.crop, side);
-  const scale = side / field.crop.side;
+  const extent = extentOf(field.crop);
+  const [across, down] = [side / extent.width, side / extent.height];
   const cellOf = (position: number): number => Math.max(0, Math.min(side - 1, (position + 0.5) | 0));
-  const indexOf = (x: number, y: number): number => cellOf(origin.y + y * scale) * side + cellOf(origin.x + x * scale);
+  const indexOf = (x: number, y: number): number => cellOf(origin.y + y * down) * side + cellOf(origin.x + x * across);
   const unit = field.crop.side / 512;
   return {
     field,

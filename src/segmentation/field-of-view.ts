@@ -4,13 +4,8 @@ import { findComponents } from '../image/components';
 import { areaOfSpans, emptySpans, fillConvexHull, shrinkSpans, type Spans } from '../image/hull';
 import { emptyMask, type Mask, type RgbImage, type Size } from '../image/image';
 import { median, quantile } from '../statistics';
-
-/** The square that the networks see. It may reach past the photograph. */
-export interface Crop {
-  left: number;
-  top: number;
-  side: number;
-}
+import { extentOf, type Crop } from './crop';
+import { hasSeveralFields } from './several-fields';
 
 /** The lit, convex part of a photograph. */
 export interface FieldOfView extends Size, Spans {
@@ -42,9 +37,39 @@ export function findFieldOfView(image: RgbImage): FieldOfView {
   let spans = litSpans(image, { left: 0, top: 0, right: width, bottom: height });
   if (!spans) throw new InputError('The picture is blank.');
   // A rectangle may be a print or a screenshot, with the real surround inside it.
-  const box = boundsOf(spans);
-  if (fillOf(spans, box) > 0.98) spans = litSpans(image, box) ?? spans;
-  return { width, height, ...spans, crop: cropAround(spans, width) };
+  if (isRectangle(spans)) spans = litSpans(image, boundsOf(spans)) ?? spans;
+  if (isRectangle(spans)) spans = fieldInWindow(image) ?? spans;
+  return { width, height, ...spans, crop: cropAround(spans, width, image.aspect) };
+}
+
+/** A field that is cut at top and bottom is up to this much wider than it is high. */
+const MOST_ELONGATION = 1.4;
+
+/** Converters write any spacing. Pixels that are truly oblong leave the field round, or rounder than it looks. */
+export function fitsField(aspect: number, image: RgbImage): boolean {
+  const { left, top, right, bottom } = boundsOf(findFieldOfView(image));
+  const shape = (right - left) / (bottom - top);
+  const elongation = (ratio: number): number => Math.max(ratio, 1 / ratio);
+  return elongation(shape * aspect) < Math.max(MOST_ELONGATION, elongation(shape));
+}
+
+/** A screenshot has bars and panels in its corners, so its photograph is found by the retina's red. */
+function fieldInWindow(image: RgbImage): Spans | undefined {
+  const { width, height, data } = image;
+  const step = Math.ceil(Math.max(width, height) / SAMPLES_ACROSS);
+  const red = emptyMask({ width: Math.ceil(width / step), height: Math.ceil(height / step) });
+  red.data.forEach((_, i) => {
+    const at = 3 * step * (Math.floor(i / red.width) * width + (i % red.width));
+    red.data[i] = Number(data[at] > DARK + Math.max(data[at + 1], data[at + 2]));
+  });
+  const blob = largestBlob(withoutStrokes(red));
+  if (!blob) return undefined;
+  const [{ left, top, right, bottom }, margin] = [boundsOf(blob), CORE_MARGIN + 1];
+  const box = {
+    ...{ left: Math.max(0, step * (left - margin)), right: Math.min(width, step * (right + margin)) },
+    ...{ top: Math.max(0, step * (top - margin)), bottom: Math.min(height, step * (bottom + margin)) },
+  };
+  return looksLikeFundus(surroundColour(image, box)) ? undefined : litSpans(image, box);
 }
 
 function litSpans(image: RgbImage, box: Box): Spans | undefined {
@@ -68,7 +93,9 @@ function litSpans(image: RgbImage, box: Box): Spans | undefined {
   if (lit.length === 0) return undefined;
   const threshold = litThreshold(lit);
   coarse.data = coarse.data.map((contrast) => Number(contrast > threshold));
-  const core = largestBlob(coarse);
+  const worn = withoutStrokes(coarse);
+  if (hasSeveralFields(worn)) throw new InputError('The picture holds several photographs. Give each a file of its own.');
+  const core = largestBlob(worn);
   if (!core) return undefined;
 
   // Find the exact edge within a few samples of the core, so that text further out is never reached.
@@ -136,8 +163,8 @@ function surroundColour({ width, data }: RgbImage, box: Box): Rgb {
 
 const CORE_MARGIN = 2;
 
-/** The convex hull of the largest lit piece, once thin strokes such as text are worn away. */
-function largestBlob({ width, height, data }: Mask): Spans | undefined {
+/** Wears thin strokes away, such as text. */
+function withoutStrokes({ width, height, data }: Mask): Mask {
   const worn = emptyMask({ width, height });
   const [across, down] = [CORE_MARGIN, CORE_MARGIN * width];
   for (let y = CORE_MARGIN; y < height - CORE_MARGIN; y++) {
@@ -154,6 +181,12 @@ function largestBlob({ width, height, data }: Mask): Spans | undefined {
         data[at + down];
     }
   }
+  return worn;
+}
+
+/** The convex hull of the largest lit piece. */
+function largestBlob(worn: Mask): Spans | undefined {
+  const { width, height } = worn;
   const { areas, componentOfRun, from, to } = findComponents(worn);
   if (!(areas[0] > 0.01 * width * height)) return undefined;
   const spans = emptySpans(worn);
@@ -204,12 +237,13 @@ function boundsOf({ left, right }: Spans): Box {
   };
 }
 
-function fillOf(spans: Spans, box: Box): number {
-  return areaOfSpans(spans) / ((box.right - box.left) * (box.bottom - box.top));
+function isRectangle(spans: Spans): boolean {
+  const { left, top, right, bottom } = boundsOf(spans);
+  return areaOfSpans(spans) > 0.98 * (right - left) * (bottom - top);
 }
 
 /** As in training: the square around the rows and columns of which more than a twentieth is lit. */
-function cropAround(spans: Spans, width: number): Crop {
+function cropAround(spans: Spans, width: number, aspect?: number): Crop {
   const { left, right } = spans;
   const box = boundsOf(spans);
   const columns = new Int32Array(width + 1);
@@ -227,6 +261,8 @@ function cropAround(spans: Spans, width: number): Crop {
     right.map((to, y) => to - left[y]),
     box.right - box.left,
   );
-  const side = Math.max(x1 - x0, y1 - y0);
-  return { left: Math.floor((x0 + x1 - side) / 2), top: Math.floor((y0 + y1 - side) / 2), side };
+  const stretch = Math.sqrt(aspect ?? 1);
+  const square = { left: 0, top: 0, side: Math.max((x1 - x0) * stretch, (y1 - y0) / stretch), aspect };
+  const size = extentOf(square);
+  return { ...square, left: Math.floor((x0 + x1 - size.width) / 2), top: Math.floor((y0 + y1 - size.height) / 2) };
 }

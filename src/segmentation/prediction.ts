@@ -1,8 +1,9 @@
 import type { VesselMasks } from '../classes';
 import { InputError } from '../errors';
-import { emptyMask, type Point, type RgbImage } from '../image/image';
+import { emptyMask, type RgbImage } from '../image/image';
 import { resample, TRIANGLE } from '../image/resample';
-import { findFieldOfView, type Crop, type FieldOfView } from './field-of-view';
+import { extentOf } from './crop';
+import { findFieldOfView, type FieldOfView } from './field-of-view';
 import type { Network } from './network';
 import { networkInput } from './network-input';
 
@@ -48,50 +49,35 @@ function hasColour(rgb: Float32Array): boolean {
   return rr > 0.04 * gg && (rg * rg) / (rr * gg) < 0.9998;
 }
 
-/** From a position on a network's grid of the given side to the photograph. */
-export function toPhotograph({ x, y }: Point, crop: Crop, side: number): Point {
-  const scale = crop.side / side;
-  return { x: crop.left + (x + 0.5) * scale - 0.5, y: crop.top + (y + 0.5) * scale - 0.5 };
-}
-
-export function toNetwork({ x, y }: Point, crop: Crop, side: number): Point {
-  const scale = side / crop.side;
-  return { x: (x - crop.left + 0.5) * scale - 0.5, y: (y - crop.top + 0.5) * scale - 0.5 };
-}
-
 /** Masks at the photograph's own size, inside its field of view. The logits are resized first, and cut after. */
 export function masksOf({ field, side: networkSide, logits, hasClasses }: Prediction): VesselMasks {
   const { width, height, crop } = field;
-  const side = Math.min(networkSide, crop.side);
+  const extent = extentOf(crop);
+  const [columns, rows] = [Math.min(networkSide, extent.width), Math.min(networkSide, extent.height)];
   const [artery, vein, vessel] = [0, 1, 2].map((plane) => {
     const data = logits.subarray(plane * networkSide ** 2, (plane + 1) * networkSide ** 2);
-    if (side === networkSide) return data;
-    return resample({ width: networkSide, height: networkSide, data }, { width: side, height: side }, TRIANGLE).data;
+    if (columns === networkSide && rows === networkSide) return data;
+    return resample({ width: networkSide, height: networkSide, data }, { width: columns, height: rows }, TRIANGLE).data;
   });
-
-  const positions = Float32Array.from({ length: crop.side }, (_, i) =>
-    Math.max(0, Math.min(side - 1, ((i + 0.5) * side) / crop.side - 0.5)),
-  );
-  const cellOf = (i: number): number => Math.min(side - 2, Math.floor(positions[i]));
-  const cellStart = new Int32Array(side).fill(crop.side);
-  for (let i = crop.side - 1; i >= 0; i--) cellStart[cellOf(i)] = i;
+  const [xs, columnStart] = placeOnCells(extent.width, columns);
+  const [ys, rowStart] = placeOnCells(extent.height, rows);
 
   const first = emptyMask(field);
   const second = hasClasses ? emptyMask(field) : first;
-  for (let row = 0; row < side - 1; row++) {
-    for (let column = 0, at = row * side; column < side - 1; column++, at++) {
+  for (let row = 0; row < rows - 1; row++) {
+    for (let column = 0, at = row * columns; column < columns - 1; column++, at++) {
       // Nine cells in ten hold no vessel at any corner.
-      if (vessel[at] <= 0 && vessel[at + 1] <= 0 && vessel[at + side] <= 0 && vessel[at + side + 1] <= 0) continue;
-      for (let j = cellStart[row]; j < cellStart[row + 1]; j++) {
+      if (vessel[at] <= 0 && vessel[at + 1] <= 0 && vessel[at + columns] <= 0 && vessel[at + columns + 1] <= 0) continue;
+      for (let j = rowStart[row]; j < rowStart[row + 1]; j++) {
         const y = crop.top + j;
         if (y < 0 || y >= height) continue;
-        const down = positions[j] - row;
-        const end = Math.min(cellStart[column + 1], field.right[y] - crop.left);
-        for (let i = Math.max(cellStart[column], field.left[y] - crop.left); i < end; i++) {
-          const across = positions[i] - column;
-          if (interpolate(vessel, at, side, across, down) <= 0) continue;
-          const a = interpolate(artery, at, side, across, down);
-          const v = interpolate(vein, at, side, across, down);
+        const down = ys[j] - row;
+        const end = Math.min(columnStart[column + 1], field.right[y] - crop.left);
+        for (let i = Math.max(columnStart[column], field.left[y] - crop.left); i < end; i++) {
+          const across = xs[i] - column;
+          if (interpolate(vessel, at, columns, across, down) <= 0) continue;
+          const a = interpolate(artery, at, columns, across, down);
+          const v = interpolate(vein, at, columns, across, down);
           const isCrossing = a > 0 && v > 0;
           if (a > v || isCrossing) first.data[y * width + crop.left + i] = 1;
           if (a <= v || isCrossing) second.data[y * width + crop.left + i] = 1;
@@ -100,6 +86,16 @@ export function masksOf({ field, side: networkSide, logits, hasClasses }: Predic
     }
   }
   return hasClasses ? { artery: first, vein: second } : { vessel: first };
+}
+
+/** Where each pixel of one axis lies among the cells, and the first pixel of each cell. */
+function placeOnCells(pixels: number, cells: number): [Float32Array, Int32Array] {
+  const positions = Float32Array.from({ length: pixels }, (_, i) =>
+    Math.max(0, Math.min(cells - 1, ((i + 0.5) * cells) / pixels - 0.5)),
+  );
+  const starts = new Int32Array(cells).fill(pixels);
+  for (let i = pixels - 1; i >= 0; i--) starts[Math.min(cells - 2, Math.floor(positions[i]))] = i;
+  return [positions, starts];
 }
 
 function interpolate(plane: Float32Array, at: number, side: number, across: number, down: number): number {

@@ -1,4 +1,5 @@
 import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes';
+import { newestFirst } from '../../../src/dicom/moment';
 import type { StoredSeg } from '../../../src/dicom/read-seg';
 import { InputError, messageOf } from '../../../src/errors';
 import { choicesOf } from '../../../src/measure/choices';
@@ -54,14 +55,12 @@ export async function findSaved(session: Session, reading: Reading): Promise<voi
   session.changed();
 }
 
-const newestFirst = (a: { created: string }, b: { created: string }): number => b.created.localeCompare(a.created);
-
 async function examineSeg(session: Session, reading: Reading, instance: Instance): Promise<void> {
   if (instance.Rows !== reading.instance.Rows || instance.Columns !== reading.instance.Columns) return;
   const seg = await readStoredSeg(session, reading, instance);
   if (!seg) return;
-  const { provenance, created, SOPInstanceUID } = seg;
-  reading.saved = [{ provenance, created, SOPInstanceUID, instance }, ...reading.saved].sort(newestFirst);
+  const { provenance, created, createdAt, SOPInstanceUID } = seg;
+  reading.saved = [{ provenance, created, createdAt, SOPInstanceUID, instance }, ...reading.saved].sort(newestFirst);
 }
 
 async function examineReport({ archive, worker }: Session, reading: Reading, instance: Instance): Promise<void> {
@@ -86,11 +85,9 @@ export async function masksOfSaved(session: Session, reading: Reading, { instanc
   return seg;
 }
 
-export function describeSaved({ created, provenance }: SavedSeg): string {
-  const when = created.replace(
-    /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d).*)?$/,
-    (_, y, m, d, h, min) => `${y}-${m}-${d}${h ? ` ${h}:${min}` : ''}`,
-  );
+export function describeSaved({ createdAt, provenance }: SavedSeg): string {
+  // On the reader's own clock, so that the list reads in order. Swedish dates are ISO 8601's.
+  const when = createdAt && new Date(createdAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
   const { algorithm, version, backend, isEdited } = provenance;
   return [when, `${algorithm} ${version}`, backend && BACKEND_LABELS[backend], isEdited && t('corrected')]
     .filter(Boolean)

@@ -1,6 +1,7 @@
-import { PHOTOGRAPH_CLASSES, SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes';
+import { SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes';
 import { InputError, messageOf } from '../../../src/errors';
 import type { Listing } from '../../../src/listing';
+import { requireFundusPhotograph } from '../../../src/photograph';
 import { scoreAgainst } from '../commands/measuring';
 import { findSaved, openSaved } from '../commands/opening';
 import { FILES_SOURCE, MODE_ROUTE } from '../ids';
@@ -56,20 +57,16 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
     if (labels) return scoreAgainst(session, reading, file.name, async () => labels);
     const listed = await session.worker.call((api) => api.list(file));
     const { header } = listed;
-    if (PHOTOGRAPH_CLASSES.includes(header.SOPClassUID)) {
-      if (!session.archive.hasFileSource)
-        throw new InputError(t('This viewer opens photographs from its archive only.'));
-      session.catalogue.add({ ...listed, read: async () => file });
-      studies.add(header.StudyInstanceUID);
-    } else if (SEGMENTATION_CLASSES.includes(header.SOPClassUID) || header.Modality === 'SR') {
+    if (SEGMENTATION_CLASSES.includes(header.SOPClassUID) || header.Modality === 'SR') {
       session.catalogue.add({ ...listed, read: async () => file });
       session.readings.registerStored(header);
       if (header.Modality !== 'SR') segs.set(header.SOPInstanceUID, file.name);
-    } else {
-      throw new InputError(
-        t('The file is not a photograph: its modality is {modality}.', { modality: header.Modality ?? '?' }),
-      );
+      return;
     }
+    requireFundusPhotograph(header);
+    if (!session.archive.hasFileSource) throw new InputError(t('This viewer opens photographs from its archive only.'));
+    session.catalogue.add({ ...listed, read: async () => file });
+    studies.add(header.StudyInstanceUID);
   };
   for (const file of dropped) await orRefuse(file, add(file));
 

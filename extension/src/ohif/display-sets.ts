@@ -1,4 +1,4 @@
-import { COMPREHENSIVE_SR, PHOTOGRAPH_CLASSES, SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes';
+import { COMPREHENSIVE_SR, PHOTOGRAPH_CLASSES, SEGMENTATION_CLASSES, WIDE_FIELD_CLASSES } from '../../../src/dicom/sop-classes';
 import { LEFT_VIEWPORT, MODULE_IDS, TOOL_GROUP } from '../ids';
 import type { Session } from '../reading/session';
 import { t } from './translate';
@@ -46,7 +46,8 @@ export function sopClassHandlers(session: Session): object[] {
   return [
     {
       name: 'photographs',
-      sopClassUids: PHOTOGRAPH_CLASSES,
+      // A wide-field photograph opens as far as the reason that it is refused.
+      sopClassUids: [...PHOTOGRAPH_CLASSES, ...WIDE_FIELD_CLASSES],
       getDisplaySetsFromSeries: (instances: Instance[]) =>
         instances.toSorted(byInstanceNumber).flatMap((instance) => photographSets(instance, session)),
     },

@@ -19,8 +19,8 @@ function maxTextureSide(): number {
   return side;
 }
 
-export function rowSpacingOf({ header }: Photograph): number {
-  return header.PixelSpacing ? header.PixelSpacing[0] / header.PixelSpacing[1] : 1;
+export function rowSpacingOf({ image }: Photograph): number {
+  return 1 / (image.aspect ?? 1);
 }
 
 export function textureOf(photograph: Photograph): Texture {

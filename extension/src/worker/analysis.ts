@@ -6,8 +6,7 @@ import { readSr } from '../../../src/dicom/read-sr';
 import { writePhotograph } from '../../../src/dicom/write';
 import { writeSeg } from '../../../src/dicom/write-seg';
 import { writeSr } from '../../../src/dicom/write-sr';
-import { InputError } from '../../../src/errors';
-import { masksFromLabels } from '../../../src/evaluation/labels';
+import { masksFromLabels, NotAMask } from '../../../src/evaluation/labels';
 import { scoreMasks } from '../../../src/evaluation/score';
 import { analyseConnectivity } from '../../../src/graph/connectivity';
 import type { Runs } from '../../../src/image/components';
@@ -57,7 +56,7 @@ export const analysis = {
     try {
       return masksFromLabels(image);
     } catch (error) {
-      if (error instanceof InputError) return undefined;
+      if (error instanceof NotAMask) return undefined;
       throw error;
     }
   },

@@ -1,35 +1,46 @@
 import { imageSize } from 'image-size';
 import { InputError } from '../../../src/errors';
-import { requireSupportedSize } from '../../../src/image/image';
-import type { RasterReader } from '../../../src/photograph';
+import type { RasterFormat } from '../../../src/formats';
+import { requireSupportedSize, type RgbImage } from '../../../src/image/image';
+import { requireBrowserFormat, requireReadableRaster, type RasterReader } from '../../../src/raster';
+import { decodeDeepPng, isDeepPng } from './deep-png';
 
 /** Rows read at a time. A canvas of the whole photograph would be one more copy of it. */
 const STRIP = 64;
 
-const unreadable = (cause?: unknown): InputError =>
-  new InputError('The file is not a readable DICOM, JPEG or PNG.', { cause });
+async function read<T>(bytes: Uint8Array, use: (format: RasterFormat) => Promise<T>): Promise<T> {
+  const format = requireReadableRaster(bytes);
+  requireBrowserFormat(format);
+  try {
+    requireSupportedSize(imageSize(bytes));
+    return await use(format);
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`The file is not a readable ${format}.`, { cause: error });
+  }
+}
+
+const bitmapOf = (bytes: Uint8Array): Promise<ImageBitmap> =>
+  createImageBitmap(new Blob([bytes as BlobPart]), { colorSpaceConversion: 'none' });
 
 export const browserReader: RasterReader = {
-  async size(bytes) {
-    let found;
-    try {
-      found = imageSize(bytes);
-    } catch (error) {
-      throw unreadable(error);
-    }
-    if (found.type !== 'jpg' && found.type !== 'png') throw unreadable();
-    const { width, height, orientation = 1 } = found;
-    requireSupportedSize({ width, height });
-    return orientation > 4 ? { width: height, height: width } : { width, height };
-  },
+  size: (bytes) =>
+    read(bytes, async (format) => {
+      const { width, height, orientation = 1 } = imageSize(bytes);
+      // A PNG's rotation is in a chunk that `imageSize` does not read.
+      if (format !== 'PNG') return orientation > 4 ? { width: height, height: width } : { width, height };
+      const bitmap = await bitmapOf(bytes);
+      const size = { width: bitmap.width, height: bitmap.height };
+      bitmap.close();
+      return size;
+    }),
 
-  async decode(bytes) {
-    await this.size(bytes);
-    const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]), { colorSpaceConversion: 'none' }).catch(
-      (error) => {
-        throw unreadable(error);
-      },
-    );
+  decode: (bytes) =>
+    read(bytes, async (format) =>
+      format === 'PNG' && isDeepPng(bytes) ? decodeDeepPng(bytes) : pixelsOf(await bitmapOf(bytes)),
+    ),
+};
+
+function pixelsOf(bitmap: ImageBitmap): RgbImage {
     const { width, height } = bitmap;
     const data = new Uint8Array(width * height * 3);
     const context = new OffscreenCanvas(width, STRIP).getContext('2d', { alpha: false, willReadFrequently: true });
@@ -46,5 +57,4 @@ export const browserReader: RasterReader = {
     }
     bitmap.close();
     return { width, height, data };
-  },
-};
+}
