@@ -33,7 +33,7 @@ const MAX_GAP = 0.8;
 const LATEST_START = 2.5;
 /** In degrees, into a gap and out of it together. */
 const MAX_BEND = 70;
-/** What goes on at less than this share of the width is another vessel. */
+/** Of two stretches, the narrower has at least this share of the other's width, or they are two vessels. */
 const SAME_VESSEL = 0.7;
 /** A branch under this share of its sibling's width leaves the trunk as it was. */
 const TWIG = 0.45;
@@ -97,7 +97,7 @@ function trunksFrom(root: Piece, discRadius: number): Trunk[] {
   const stations = [...root.stations];
   while (measuredLength(stations) < AMPLE_TRUNK * discRadius) {
     const main = continuationOf(chain[chain.length - 1]);
-    if (!main || calibreOf(main) < SAME_VESSEL * (widthOf(stations) ?? 0)) break;
+    if (!main || isAnotherVessel(calibreOf(main), widthOf(stations))) break;
     chain.push(main);
     stations.push(...main.stations);
   }
@@ -105,6 +105,11 @@ function trunksFrom(root: Piece, discRadius: number): Trunk[] {
   const width = widthOf(stations);
   if (width && measuredLength(stations) >= MIN_TRUNK * discRadius) return [{ stations, width }];
   return chain[chain.length - 1].next.flatMap((branch) => trunksFrom(branch, discRadius));
+}
+
+/** A twig that points at the disc runs outwards into its own trunk, which must not count a second time. */
+function isAnotherVessel(onward: number, soFar?: number): boolean {
+  return soFar !== undefined && Math.min(onward, soFar) < SAME_VESSEL * Math.max(onward, soFar);
 }
 
 function continuationOf({ next }: Piece): Piece | undefined {

@@ -18,8 +18,12 @@ export interface QualityInput {
   landmarks: Landmarks;
 }
 
-/** What quality is judged by. Lengths are relative to the field or the disc, so resolution changes none of it. */
+/** What quality is judged by. Lengths are relative to the field or the disc, so resolution changes only the first. */
 export interface QualityEvidence {
+  /** The field's width, in pixels. */
+  fieldWidth: number;
+  /** The disc's width over the field's, which tells the camera's angle. Absent without a disc. */
+  discShare?: number;
   /** The field of view's area over that of a full circle of its width. */
   fieldShare: number;
   /** The field's median colour, from 0 to 255. */
@@ -53,6 +57,8 @@ export function evidenceOf({ image, prediction, landmarks }: QualityInput): Qual
   const { mask, confidence } = largeTrees(prediction);
   const axes = Array.from(thin(findRuns(mask)), (pixel) => toPhotograph(pointOf(pixel, side), field.crop, side));
   return {
+    fieldWidth: field.crop.side,
+    discShare: landmarks.disc && (2 * landmarks.disc.radius) / field.crop.side,
     fieldShare,
     ...colourOf(image, field),
     confidence,

@@ -27,9 +27,12 @@ interface Rule extends Pick<QualityCheck, 'id' | 'label' | 'limit'> {
   /** Undefined where the rule does not apply. */
   value(evidence: QualityEvidence, hasClasses: boolean): number | undefined;
   reason: string;
+  /** Failing it fails other checks too, whose reasons would only hide the cause. */
+  isRootCause?: true;
   caution?: { limit: number; text: string };
 }
 
+const WIDE_FIELD = 'wide_field';
 const MIN_VESSEL_LENGTH = 4;
 const MIN_CONFIDENCE = 0.12;
 const MAX_CLUTTER = 65;
@@ -45,6 +48,32 @@ const RULES: Rule[] = [
     value: ({ red, green, blue, vesselLength }, hasClasses) =>
       hasClasses || vesselLength < 1.5 * MIN_VESSEL_LENGTH ? Math.max(green, blue) / Math.max(1, red) : undefined,
     reason: "The colours are not a retina's: RGB pixels may be labelled as YBR, or the reverse.",
+    isRootCause: true,
+  },
+  {
+    id: WIDE_FIELD,
+    label: 'Disc over field, for a wide angle',
+    limit: 0.085,
+    value: ({ discShare }) => discShare,
+    reason: "The field is wide-angle, as in an infant's or an ultra-widefield picture: outside what can be measured.",
+    isRootCause: true,
+  },
+  {
+    id: 'narrow_field',
+    label: 'Disc over field, for a close-up',
+    limit: 0.33,
+    isUpperLimit: true,
+    value: ({ discShare }) => discShare,
+    reason: 'The field is too narrow: it shows little but the disc.',
+    isRootCause: true,
+  },
+  {
+    id: 'resolution',
+    label: 'Width of the field, in pixels',
+    limit: 450,
+    value: ({ fieldWidth }) => fieldWidth,
+    reason: 'The picture has too few pixels to show how wide a vessel is.',
+    isRootCause: true,
   },
   {
     id: 'field',
@@ -125,8 +154,8 @@ export function assessQuality(input: QualityInput): Quality {
   const failed = applied.filter(({ check }) => !check.passes).map(({ rule }) => rule);
   const isMiscoloured = failed[0]?.id === 'colour';
   const isRetina = showsRetina(evidence, input, isMiscoloured);
-  // Wrong colours fail most other checks too, and those would only hide the cause.
-  const reasons = isRetina ? failed.slice(0, isMiscoloured ? 1 : undefined).map(({ reason }) => reason) : [NO_RETINA];
+  const rootCause = failed.find(({ isRootCause }) => isRootCause);
+  const reasons = isRetina ? (rootCause ? [rootCause] : failed).map(({ reason }) => reason) : [NO_RETINA];
   const isGradable = reasons.length === 0;
   const cautions = applied.flatMap(({ rule: { caution }, check }) =>
     isGradable && caution && !isWithin(check.value, caution.limit, check.isUpperLimit) ? [caution.text] : [],
@@ -134,11 +163,15 @@ export function assessQuality(input: QualityInput): Quality {
   return { isRetina, isGradable, reasons, cautions, checks: applied.map(({ check }) => check), evidence };
 }
 
+export function isWideField({ checks }: Quality): boolean {
+  return checks.some(({ id, passes }) => id === WIDE_FIELD && !passes);
+}
+
 function isWithin(value: number, limit: number, isUpperLimit: boolean): boolean {
   return isUpperLimit ? value <= limit : value >= limit;
 }
 
-const NO_RETINA = 'There is no retina in the picture, or none whose vessels can be made out.';
+const NO_RETINA = 'There is no retina in the picture, or none whose vessels can be made out. Ultra-widefield pictures are not read.';
 
 export function requireRetina({ isRetina }: Quality): void {
   if (!isRetina) throw new InputError(NO_RETINA);

@@ -6,6 +6,7 @@ import { extentOf } from './crop';
 import { findFieldOfView, type FieldOfView } from './field-of-view';
 import type { Network } from './network';
 import { networkInput } from './network-input';
+import { hasBrightVessels } from './polarity';
 
 /** A vessel network's output over the field's crop. */
 export interface Prediction {
@@ -25,7 +26,11 @@ export interface PreparedPhotograph extends Omit<Prediction, 'logits'> {
 export function prepare(image: RgbImage, side: number): PreparedPhotograph {
   const field = findFieldOfView(image);
   const rgb = networkInput(image, field, side);
-  return { field, side, rgb, hasClasses: hasColour(rgb) };
+  const hasClasses = hasColour(rgb);
+  if (!hasClasses && hasBrightVessels(rgb, side)) {
+    throw new InputError('The vessels are bright, as in an angiogram. Only colour and red-free photographs are read.');
+  }
+  return { field, side, rgb, hasClasses };
 }
 
 export async function predict({ rgb, ...geometry }: PreparedPhotograph, network: Network): Promise<Prediction> {
