@@ -2,13 +2,7 @@
 export { VESSEL_CLASSES, type ByClass, type VesselClass, type VesselMasks } from './classes';
 export { InputError } from './errors';
 export { MAX_PIXELS, type Mask, type Point, type RgbImage, type Size } from './image/image';
-export {
-  describeFile,
-  readPhotograph,
-  type NamedBytes,
-  type Photograph,
-  type Source,
-} from './photograph';
+export { describeFile, readPhotograph, type NamedBytes, type Photograph, type Source } from './photograph';
 export type { RasterReader } from './raster';
 export { PRODUCT, RESEARCH_NOTICE } from './product';
 

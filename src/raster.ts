@@ -27,7 +27,9 @@ export function requireReadableJpeg(bytes: Uint8Array): void {
   if (!isWhole) throw new InputError(CUT_SHORT);
   if (bits !== 8) throw new InputError(`A JPEG of ${bits} bits is not supported. Export it uncompressed or lossless.`);
   if (components === 4) {
-    throw new InputError("The JPEG is in CMYK, made for print, and has lost the camera's colours. Use the RGB original.");
+    throw new InputError(
+      "The JPEG is in CMYK, made for print, and has lost the camera's colours. Use the RGB original.",
+    );
   }
 }
 
@@ -40,5 +42,6 @@ function isWholePng(bytes: Uint8Array): boolean {
 }
 
 export function requireBrowserFormat(format?: FileFormat): void {
-  if (format === 'TIFF' || format === 'PPM') throw new InputError(`Browsers cannot read ${format}; "tffm segment" can.`);
+  if (format === 'TIFF' || format === 'PPM')
+    throw new InputError(`Browsers cannot read ${format}; "tffm segment" can.`);
 }

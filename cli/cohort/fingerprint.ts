@@ -49,7 +49,7 @@ export function sha256Of(file: string): string {
   const checksum = createHash('sha256');
   const descriptor = openSync(file, 'r');
   try {
-    for (let length; (length = readSync(descriptor, chunk)) > 0; ) checksum.update(chunk.subarray(0, length));
+    for (let length; (length = readSync(descriptor, chunk)) > 0;) checksum.update(chunk.subarray(0, length));
   } finally {
     closeSync(descriptor);
   }

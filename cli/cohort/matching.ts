@@ -27,7 +27,8 @@ export class Matcher {
     private readonly entries: Known[],
     private readonly isCorrected: (entry: Known) => boolean,
   ) {
-    for (const entry of entries) if (entry.sha256 && this.isInPlace(entry)) this.checksums.set(entry.file, entry.sha256);
+    for (const entry of entries)
+      if (entry.sha256 && this.isInPlace(entry)) this.checksums.set(entry.file, entry.sha256);
   }
 
   stampOf(file: string): string | undefined {
@@ -86,7 +87,12 @@ export class Matcher {
   }
 
   /** Pairs inputs and entries, one to one, that have the same key and, if asked, the same content. */
-  private pair(inputs: Input[], entries: Known[], keyOf: (one: Located) => string, byContent: boolean): [Input, Known][] {
+  private pair(
+    inputs: Input[],
+    entries: Known[],
+    keyOf: (one: Located) => string,
+    byContent: boolean,
+  ): [Input, Known][] {
     const keyOfInput = ({ file }: Input): string => keyOf({ file, stamp: this.stampOf(file) });
     const wanted = new Set(inputs.map(keyOfInput));
     const candidates = entries.filter((entry) => wanted.has(keyOf(entry)));

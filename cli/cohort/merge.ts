@@ -53,7 +53,9 @@ function requireAlike(folders: OutputFolder[]): void {
 
 function requireDistinctNames(sources: OutputFolder[], target: OutputFolder): void {
   type Owner = Pick<Entry, 'file' | 'sha256'>;
-  const owners = new Map<string, Owner>(target.entries().map(({ stem, file, sha256 }) => [fold(stem), { file, sha256 }]));
+  const owners = new Map<string, Owner>(
+    target.entries().map(({ stem, file, sha256 }) => [fold(stem), { file, sha256 }]),
+  );
   const strangers = new Set(
     listFolder(target.root)
       .files.filter((file) => !possibleStems(file).some((stem) => owners.has(stem)))

@@ -16,7 +16,8 @@ export function isAlike(a: Method, b: Method): boolean {
 /** Such as "repair off instead of repair on". */
 export function describeDifference(one: Method, other: Method): string {
   const [ones, others] = [one, other].map(describe);
-  const only = (these: string[], those: string[]): string => these.filter((part) => !those.includes(part)).join(' and ');
+  const only = (these: string[], those: string[]): string =>
+    these.filter((part) => !those.includes(part)).join(' and ');
   return `${only(ones, others)} instead of ${only(others, ones)}`;
 }
 

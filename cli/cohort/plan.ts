@@ -20,8 +20,10 @@ export interface Plan {
   done: Job[];
   /** Entries with no result to lose, of inputs that are gone or have another entry. */
   dropped: Known[];
-  /** What the user should hear before the work starts. */
-  notices: string[];
+  /** The inputs that are the same picture at the same path as another. */
+  copies: number;
+  /** Says which earlier results give way to unlike ones. */
+  remaking?: string;
 }
 
 export interface Scope {
@@ -62,8 +64,14 @@ export function planRun(folder: OutputFolder, given: Input[], request: Request, 
   }
 
   const files = new Set(inputs.map(({ file }) => file));
-  const isDropped = ({ hasResults, file }: Known): boolean => !hasResults && (files.has(file) || !matcher.stampOf(file));
-  const plan: Plan = { jobs: [], done: [], dropped: shard ? [] : others.filter(isDropped), notices: [] };
+  const isDropped = ({ hasResults, file }: Known): boolean =>
+    !hasResults && (files.has(file) || !matcher.stampOf(file));
+  const plan: Plan = {
+    jobs: [],
+    done: [],
+    dropped: shard ? [] : others.filter(isDropped),
+    copies: given.length - inputs.length,
+  };
   for (const [input, match] of share) {
     const { entry, former } = match;
     const job: Job = {
@@ -75,16 +83,16 @@ export function planRun(folder: OutputFolder, given: Input[], request: Request, 
     };
     const isDone = isUpToDate(folder, match, job);
     const endangered = !isDone && Object.keys(entry?.outputs ?? {}).find((name) => files.has(folder.pathOf(name)));
-    if (endangered) throw new InputError(`${input.label} would overwrite the input ${endangered}. Choose another --out.`);
+    if (endangered)
+      throw new InputError(`${input.label} would overwrite the input ${endangered}. Choose another --out.`);
     (isDone ? plan.done : plan.jobs).push(job);
   }
 
   const unlike = entries.filter(isUnlike);
   if (unlike.length > 0) {
     const difference = describeDifference(request.method, unlike[0].method);
-    plan.notices.push(`Making ${unlike.length} earlier results again, with ${difference}.`);
+    plan.remaking = `Making ${unlike.length} earlier results again, with ${difference}.`;
   }
-  if (inputs.length < given.length) plan.notices.push(`${given.length - inputs.length} inputs are copies of others.`);
   return plan;
 }
 

@@ -39,9 +39,8 @@ export async function runCohort<Setup>({ paths, out, request, workers, ...scope 
     const { folder } = lock;
     await adoptTable(lock);
     const plan = planRun(folder, inputs, request, scope);
-    for (const notice of plan.notices) console.error(printable(notice));
     const finishShard = shard && startShard(folder, shard, team);
-    const { done, failed } = await runJobs(lock, plan.jobs, workers);
+    const { done, failed } = await runJobs(lock, plan, workers);
     for (const job of plan.done) notePlace(folder, job);
     for (const entry of plan.dropped) folder.forget(entry);
     const left = plan.jobs.length - done - failed;
@@ -53,6 +52,7 @@ export async function runCohort<Setup>({ paths, out, request, workers, ...scope 
     const counts = {
       done,
       'already done': plan.done.length,
+      'copies of others': plan.copies,
       failed,
       'unreadable folders': unreadable.length,
       'left for the next run': left,

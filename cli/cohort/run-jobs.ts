@@ -1,9 +1,9 @@
 import { InputError, messageOf } from '../../src/errors';
 import { CRASHED, isCrash, startPool, type Pool } from '../platform/pool';
-import { startProgress } from '../platform/progress';
+import { printable, startProgress } from '../platform/progress';
 import type { Task } from './do-job';
 import type { Lock } from './lock';
-import type { Job } from './plan';
+import type { Job, Plan } from './plan';
 import { commit, type Successor } from './staging';
 import { failedRow, unfinished } from './unfinished';
 
@@ -20,7 +20,11 @@ export interface Tally {
 }
 
 /** Only this process changes the folder, so a worker that outlives it can do no harm. */
-export async function runJobs<Setup>(lock: Lock, jobs: Job[], { script, setupFor }: Workers<Setup>): Promise<Tally> {
+export async function runJobs<Setup>(
+  lock: Lock,
+  { jobs, remaking }: Plan,
+  { script, setupFor }: Workers<Setup>,
+): Promise<Tally> {
   const tally = { done: 0, failed: 0 };
   if (jobs.length === 0) return tally;
   const { workers, setup } = setupFor(jobs.length);
@@ -31,6 +35,7 @@ export async function runJobs<Setup>(lock: Lock, jobs: Job[], { script, setupFor
     await Promise.all(each(async () => pool.exec('check', [setup]))).catch((error: unknown) => {
       throw new InputError(messageOf(error), { cause: error });
     });
+    if (remaking) console.error(printable(remaking));
     const queue = jobs.toReversed();
     const progress = startProgress(jobs.length);
     const stop = (): void => {

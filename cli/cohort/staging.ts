@@ -23,7 +23,8 @@ export function stage(staging: string, name: string, content: string | Uint8Arra
 /** Returns the outputs that were not delivered, because someone's file has their name. */
 export function commit(folder: OutputFolder, staging: string, successor: Successor): string[] {
   const earlier = folder.entry(successor.stem);
-  if (!earlier || mayReplace(successor, earlier)) writeFileAtomic.sync(path.join(staging, ENTRY), entryToJson(successor));
+  if (!earlier || mayReplace(successor, earlier))
+    writeFileAtomic.sync(path.join(staging, ENTRY), entryToJson(successor));
   else folder.save({ ...earlier, setback: String(successor.rows.find(({ reason }) => reason)?.reason) });
   return finishCommit(folder, staging);
 }

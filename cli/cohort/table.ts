@@ -42,7 +42,8 @@ export async function writeTable(lock: Lock, wish: string, stems: string[]): Pro
 
   for (const notice of notices.slice(0, MOST_NOTICES)) console.error(printable(notice));
   if (notices.length > MOST_NOTICES) console.error(`${notices.length - MOST_NOTICES} more such notes are not shown.`);
-  if (name !== wish) console.error(`Kept ${wish}, which is not as tffm wrote it. Until it is moved, the table is ${name}.`);
+  if (name !== wish)
+    console.error(`Kept ${wish}, which is not as tffm wrote it. Until it is moved, the table is ${name}.`);
   return { name, isDisplaced: name !== wish, notDone };
 }
 

@@ -62,7 +62,9 @@ export function parseLabels(text: string): LabelValues {
     const [, word, digits] = /^\s*(\w+)\s*=\s*(\d+)\s*$/.exec(pair.toLowerCase()) ?? [];
     const [meaning, value] = [LABEL_MEANINGS.find((known) => known === word), Number(digits)];
     if (!meaning || !(value >= 1 && value <= 255) || meaning in values || Object.values(values).includes(value)) {
-      throw new InvalidArgumentError(`Give any of ${LABEL_MEANINGS.join(', ')}, each with its own number from 1 to 255.`);
+      throw new InvalidArgumentError(
+        `Give any of ${LABEL_MEANINGS.join(', ')}, each with its own number from 1 to 255.`,
+      );
     }
     values[meaning] = value;
   }

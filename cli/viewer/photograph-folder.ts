@@ -47,7 +47,10 @@ export class PhotographFolder {
       }
       try {
         const file = await this.describe(name);
-        files.push({ ...file, url: `photographs/${this.numbers.getOrInsertComputed(name, () => this.names.push(name) - 1)}` });
+        files.push({
+          ...file,
+          url: `photographs/${this.numbers.getOrInsertComputed(name, () => this.names.push(name) - 1)}`,
+        });
       } catch (error) {
         refused.push({ name, reason: messageOf(error) });
       }

@@ -27,7 +27,10 @@ async function view(
   { pacs: url, port }: { pacs?: string; port?: number },
 ): Promise<void> {
   if (folderPath && url) throw new InputError('Give a folder or --pacs, not both.');
-  const [{ PhotographFolder }, { startViewer }] = await Promise.all([import('./photograph-folder'), import('./server')]);
+  const [{ PhotographFolder }, { startViewer }] = await Promise.all([
+    import('./photograph-folder'),
+    import('./server'),
+  ]);
   const folder = folderPath === undefined ? undefined : new PhotographFolder(folderPath);
   if (folder) {
     const { listing, others } = await folder.list();

@@ -1,6 +1,6 @@
 // The app-config.js of our own site: loads the extension and the mode into the prebuilt OHIF.
 import mode from '../../modes/retinal-vessels/package.json';
-import { EXTENSION_ID, FILES_SOURCE, MODE_ROUTE, MODULE_IDS } from '../src/ids';
+import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE, MODE_ROUTE, MODULE_IDS } from '../src/ids';
 import { publishHostModules } from './host-modules';
 
 /** site.json */
@@ -48,7 +48,7 @@ function archiveSource(root: string): object {
     bulkDataURI: { enabled: false },
     omitQuotationForMultipartRequest: false,
   };
-  return { namespace: '@ohif/extension-default.dataSourcesModule.dicomweb', sourceName: 'archive', configuration };
+  return { namespace: MODULE_IDS.archive, sourceName: ARCHIVE_SOURCE, configuration };
 }
 
 async function config(): Promise<object> {
@@ -76,7 +76,7 @@ async function config(): Promise<object> {
     // The panel carries the notice.
     investigationalUseDialog: { option: 'never' },
     httpErrorHandler: () => undefined,
-    defaultDataSourceName: site.dicomweb ? 'archive' : FILES_SOURCE,
+    defaultDataSourceName: site.dicomweb ? ARCHIVE_SOURCE : FILES_SOURCE,
     dataSources: site.dicomweb ? [archiveSource(new URL(site.dicomweb, base).href), files] : [files],
   };
 }

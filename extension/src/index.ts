@@ -1,9 +1,10 @@
 import { createElement } from 'react';
+import { createArchiveDataSource } from './archive/data-source';
 import { commandsOf } from './commands';
 import { Catalogue } from './files/catalogue';
 import { createFilesDataSource } from './files/data-source';
 import { reportRefused } from './files/drop';
-import { EXTENSION_ID, FILES_SOURCE } from './ids';
+import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE } from './ids';
 import { enterMode, startSession } from './lifecycle';
 import { customizationModules } from './ohif/customizations';
 import { hangingProtocol, sopClassHandlers } from './ohif/display-sets';
@@ -37,6 +38,11 @@ export default {
       type: 'webApi',
       createDataSource: ({ listingUrl }: { listingUrl?: string }) =>
         createFilesDataSource(listingUrl, catalogue, (refused) => reportRefused(session.services, refused)),
+    },
+    {
+      name: ARCHIVE_SOURCE,
+      type: 'webApi',
+      createDataSource: (configuration: object) => createArchiveDataSource(configuration, session),
     },
   ],
   getHangingProtocolModule: () => [{ name: hangingProtocol.id, protocol: hangingProtocol }],

@@ -52,6 +52,7 @@ export function enterMode(session: Session): () => void {
     for (const subscription of subscriptions) subscription.unsubscribe();
     commandsManager.clearContext(MODE_CONTEXT);
     Object.assign(session, { isInMode: false, tool: undefined, announcement: '' });
+    session.archive.failure = undefined;
     session.readings.releaseFrom(0);
     const titles = session.readings.unsaved().map(({ title }) => title);
     if (titles.length === 0) return;

@@ -40,7 +40,10 @@ export class Dataset {
   number(keyword: string, index = 0): number | undefined {
     const { tag, vr } = entryOf(keyword);
     if (!this.element(keyword)?.length) return undefined;
-    const value = this.parsed[vr === 'DS' || vr === 'IS' ? 'floatString' : vr === 'FL' ? 'float' : 'uint16'](tag, index);
+    const value = this.parsed[vr === 'DS' || vr === 'IS' ? 'floatString' : vr === 'FL' ? 'float' : 'uint16'](
+      tag,
+      index,
+    );
     return Number.isFinite(value) ? value : undefined;
   }
 

@@ -93,7 +93,9 @@ function requireOurColours(counts: Uint32Array): void {
   const coloured = sum(counts.subarray(BLACK + 1, WHITE));
   const strange = counts[RED | GREEN] + counts[GREEN | BLUE] + (counts[BLUE] === 0 ? counts[GREEN] : 0);
   if (strange <= 0.1 * coloured) return;
-  throw new InputError("The mask's colours have no known meaning: arteries should be red, veins blue, crossings green.");
+  throw new InputError(
+    "The mask's colours have no known meaning: arteries should be red, veins blue, crossings green.",
+  );
 }
 
 /** Vessels cover neither half of a picture nor all of its corners. */

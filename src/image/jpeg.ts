@@ -14,7 +14,7 @@ const isStartOfFrame = (marker: number): boolean => marker >> 4 === 0xc && ![0xc
 export function layoutOfJpeg(bytes: Uint8Array): JpegLayout {
   const layout: JpegLayout = { namesColours: false, isWhole: false };
   let hasScan = false;
-  for (let at = 2; (at = bytes.indexOf(0xff, at) + 1) > 0; ) {
+  for (let at = 2; (at = bytes.indexOf(0xff, at) + 1) > 0;) {
     const marker = bytes[at];
     if (marker === END) return { ...layout, isWhole: hasScan };
     // A stuffed byte, a fill byte or a restart has no length.

@@ -23,11 +23,7 @@ function levelOf(lanes: number): number {
  * @param readRow Fills a row with packed pixels.
  * @param extent The source's size. It may be fractional.
  */
-export function resampleRgb(
-  readRow: (y: number, row: Float64Array) => void,
-  extent: Size,
-  side: number,
-): Float32Array {
+export function resampleRgb(readRow: (y: number, row: Float64Array) => void, extent: Size, side: number): Float32Array {
   const source = new Float64Array(Math.ceil(extent.width));
   const [across, { count, first, weights }] = [extent.width, extent.height].map((length) => {
     const taps = tapsFor(Math.ceil(length), length, side, LANCZOS);

@@ -1,6 +1,6 @@
 import { componentAt, findComponents, pixelsOfComponent } from '../image/components';
 import { distance, pointOf, type Point, type RgbImage } from '../image/image';
-import { toPhotograph } from '../segmentation/crop';
+import { extentOf, toPhotograph, type Crop } from '../segmentation/crop';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
 import type { Network } from '../segmentation/network';
 import { networkInput } from '../segmentation/network-input';
@@ -34,6 +34,12 @@ const MIN_DISC_CONFIDENCE = 0.8;
 const MIN_FOVEA_PEAK = 0.3;
 /** Of the field's side. A disc spans about 6°, and fields run from 15° to 100°. */
 const DISC_RADII = [0.025, 0.25];
+/** Of the field's side. An adult's disc is 0.1 wide or more in an ordinary field, and an infant's 0.07 in a wide one. */
+export const WIDE_FIELD_DISC = 0.085;
+/** Of the field's side too. The parts overlap by more than such a disc. */
+const [PART_SIDE, PART_CENTRES] = [0.4, [0.5, 0.25, 0.75]];
+/** In disc radii: the side of an ordinary photograph. */
+const USUAL_SIDE = 15;
 /** In disc radii. The usual distance is 5. */
 const FOVEA_DISTANCES = [3, 8.5];
 
@@ -44,19 +50,47 @@ interface Heat {
   field: FieldOfView;
 }
 
+/** Shows the network one square of the photograph. The landmarks are in square pixels. */
+type Locate = (crop: Crop) => Promise<Landmarks>;
+
 export async function findLandmarks(image: RgbImage, field: FieldOfView, discNetwork: Network): Promise<Landmarks> {
-  const { side } = discNetwork;
-  const logits = await discNetwork.run(networkInput(image, field, side));
-  const found = locateDisc({ side, field, logits: logits.subarray(0, side * side) });
-  const { disc } = found;
-  const { fovea, ...rest } = locateFovea({ side, field, logits: logits.subarray(side * side, 2 * side * side) }, disc);
+  const locate: Locate = async (crop) => {
+    const { side } = discNetwork;
+    const shown = { ...field, crop };
+    const logits = await discNetwork.run(networkInput(image, shown, side));
+    const found = locateDisc({ side, field: shown, logits: logits.subarray(0, side * side) });
+    const foveaHeat = { side, field: shown, logits: logits.subarray(side * side, 2 * side * side) };
+    return { ...found, ...locateFovea(foveaHeat, found.disc) };
+  };
+  const whole = await locate(field.crop);
+  const { disc, fovea, ...reasons } = (whole.discReason === NO_DISC && (await inWideField(field, locate))) || whole;
   const stretch = stretchIn(field);
   return {
-    ...found,
-    ...rest,
+    ...reasons,
     ...(disc && { disc: { ...disc, ...fromSquare(disc, stretch) } }),
     ...(fovea && { fovea: fromSquare(fovea, stretch) }),
   };
+}
+
+/** The network misses the small disc of a wide-angle picture, so it is shown the middle again, part by part. */
+async function inWideField(field: FieldOfView, locate: Locate): Promise<Landmarks | undefined> {
+  const { crop } = field;
+  const around = ({ x, y }: Point, side: number): Crop => {
+    const { width, height } = extentOf({ ...crop, side });
+    return { ...crop, left: Math.round(x - width / 2), top: Math.round(y - height / 2), side: Math.round(side) };
+  };
+  const isSmall = (disc?: Disc): disc is Disc => disc !== undefined && 2 * disc.radius < WIDE_FIELD_DISC * crop.side;
+  const { width, height } = extentOf(crop);
+  for (const [x, y] of PART_CENTRES.flatMap((x) => PART_CENTRES.map((y) => [x, y]))) {
+    const { disc } = await locate(
+      around({ x: crop.left + x * width, y: crop.top + y * height }, PART_SIDE * crop.side),
+    );
+    if (!isSmall(disc)) continue;
+    // Magnified, a cup or an exudate passes for a disc too. Only a true one has a fovea at the right distance.
+    const closer = await locate(around(fromSquare(disc, stretchIn(field)), USUAL_SIDE * disc.radius));
+    if (isSmall(closer.disc) && closer.fovea) return closer;
+  }
+  return undefined;
 }
 
 /** The disc is nasal to the fovea, so it lies to the left in an upright photograph of a left eye. */

@@ -1,5 +1,5 @@
 import { classEntries } from '../classes';
-import { isWideField, type Quality } from '../quality/quality';
+import type { Quality } from '../quality/quality';
 import { measureCalibres } from './calibre-measures';
 import { inferSide, type EyeSide, type Landmarks } from './landmarks';
 import { joinFlags, type MeasuredVessel, type Measurement } from './measurement';
@@ -32,7 +32,7 @@ export interface Measurements {
 
 export function measureVessels(input: MeasureInput): Measurements {
   const { landmarks, quality, taggedSide, measureAnyway } = input;
-  const scene = sceneOf({ isWideField: quality && isWideField(quality), ...input });
+  const scene = sceneOf({ isWideField: quality?.isWideField, ...input });
   const all = [measureCalibres, measureAxes, measureDensities, measurePatterns, measureLandmarks].flatMap((measure) =>
     measure(scene),
   );

@@ -69,7 +69,8 @@ export function measurePatterns(scene: Scene): Measurement[] {
     measured(ofClass(ORIGINS, name), origins(scene, tree)),
   ]);
 
-  const sparsity = scene.hasField && rememberSparsity(runs.vessel, [field, stretch], () => sparsityOf(runs.vessel, field, stretch));
+  const sparsity =
+    scene.hasField && rememberSparsity(runs.vessel, [field, stretch], () => sparsityOf(runs.vessel, field, stretch));
   const absence = scene.hasField ? NO_VESSEL : NO_FIELD;
   return [
     ...ofMasks,

@@ -52,7 +52,8 @@ export function chooseScale({ micronsPerPixel, pixelSpacing, ...inputs }: ScaleI
   const objection =
     stated && (aspect === statedAspect ? objectionTo(stated, disc) : 'It would make the field of view an oval.');
   if (stated && !objection) return scale('header', stated, "from the file's Pixel Spacing");
-  const warning = pixelSpacing && `The file's Pixel Spacing, ${pixelSpacing.join(' × ')} mm, is passed over. ${objection}`;
+  const warning =
+    pixelSpacing && `The file's Pixel Spacing, ${pixelSpacing.join(' × ')} mm, is passed over. ${objection}`;
   if (!disc) return { source: 'none', aspect, description: 'No scale: lengths are in pixels', warning };
   const origin = `estimated by assuming a disc of ${ASSUMED_DISC_MICRONS} µm`;
   return scale('disc', ASSUMED_DISC_MICRONS / (2 * disc.radius), origin, warning);

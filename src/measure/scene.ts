@@ -67,7 +67,10 @@ const FLAG_IN_VIEW = 0.9;
 export function sceneOf(input: SceneInput): Scene {
   const { masks, excluded = [] } = input;
   const size = sizeOf(masks);
-  const scale = chooseScale({ aspect: input.field?.crop && (input.field.crop.aspect ?? 1), ...input }, input.landmarks.disc);
+  const scale = chooseScale(
+    { aspect: input.field?.crop && (input.field.crop.aspect ?? 1), ...input },
+    input.landmarks.disc,
+  );
   const stretch = stretchOf(scale);
   const field = input.field ?? {
     left: new Int32Array(size.height),
@@ -118,7 +121,17 @@ export function sceneOf(input: SceneInput): Scene {
   const places = Object.fromEntries(
     REGIONS.map((region) => [region, placeOf(sectorOf(region, input.landmarks, scale))]),
   ) as Scene['places'];
-  return { ...size, scale, stretch, field, hasField: Boolean(input.field), landmarks, trees, runs: { ...ownRuns, vessel }, places };
+  return {
+    ...size,
+    scale,
+    stretch,
+    field,
+    hasField: Boolean(input.field),
+    landmarks,
+    trees,
+    runs: { ...ownRuns, vessel },
+    places,
+  };
 }
 
 /** A point that lies on no vessel, as after an edit, leaves nothing out. */

@@ -1,4 +1,5 @@
 import { InputError } from '../errors';
+import { WIDE_FIELD_DISC } from '../measure/landmarks';
 import { evidenceOf, type QualityEvidence, type QualityInput } from './evidence';
 
 export interface QualityCheck {
@@ -14,6 +15,8 @@ export interface QualityCheck {
 export interface Quality {
   isRetina: boolean;
   isGradable: boolean;
+  /** Its scale changes from its centre to its rim, so it has no micrometres. */
+  isWideField: boolean;
   /** One sentence for each check that failed. */
   reasons: string[];
   /** For a gradable picture: what may still bias its values. */
@@ -53,7 +56,7 @@ const RULES: Rule[] = [
   {
     id: WIDE_FIELD,
     label: 'Disc over field, for a wide angle',
-    limit: 0.085,
+    limit: WIDE_FIELD_DISC,
     value: ({ discShare }) => discShare,
     reason: "The field is wide-angle, as in an infant's or an ultra-widefield picture: outside what can be measured.",
     isRootCause: true,
@@ -160,18 +163,16 @@ export function assessQuality(input: QualityInput): Quality {
   const cautions = applied.flatMap(({ rule: { caution }, check }) =>
     isGradable && caution && !isWithin(check.value, caution.limit, check.isUpperLimit) ? [caution.text] : [],
   );
-  return { isRetina, isGradable, reasons, cautions, checks: applied.map(({ check }) => check), evidence };
-}
-
-export function isWideField({ checks }: Quality): boolean {
-  return checks.some(({ id, passes }) => id === WIDE_FIELD && !passes);
+  const isWideField = failed.some(({ id }) => id === WIDE_FIELD);
+  return { isRetina, isGradable, isWideField, reasons, cautions, checks: applied.map(({ check }) => check), evidence };
 }
 
 function isWithin(value: number, limit: number, isUpperLimit: boolean): boolean {
   return isUpperLimit ? value <= limit : value >= limit;
 }
 
-const NO_RETINA = 'There is no retina in the picture, or none whose vessels can be made out. Ultra-widefield pictures are not read.';
+const NO_RETINA =
+  'There is no retina in the picture, or none whose vessels can be made out. Ultra-widefield pictures are not read.';
 
 export function requireRetina({ isRetina }: Quality): void {
   if (!isRetina) throw new InputError(NO_RETINA);

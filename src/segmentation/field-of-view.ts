@@ -94,7 +94,8 @@ function litSpans(image: RgbImage, box: Box): Spans | undefined {
   const threshold = litThreshold(lit);
   coarse.data = coarse.data.map((contrast) => Number(contrast > threshold));
   const worn = withoutStrokes(coarse);
-  if (hasSeveralFields(worn)) throw new InputError('The picture holds several photographs. Give each a file of its own.');
+  if (hasSeveralFields(worn))
+    throw new InputError('The picture holds several photographs. Give each a file of its own.');
   const core = largestBlob(worn);
   if (!core) return undefined;
 

@@ -1,5 +1,7 @@
 /** Of the plane's side: a little more than half of a large vessel's width. */
 const REACH = 1 / 128;
+/** Half a level, counted against every place, so that a picture with no lines has no bright ones. */
+const FAINTEST = 0.5 / 255;
 const DIRECTIONS = [
   [1, 0],
   [0, 1],
@@ -27,7 +29,7 @@ function brightLineShare(plane: Float32Array, side: number): number {
         valley = Math.max(valley, -Math.max(...steps));
       }
       bright += ridge ** 2;
-      dark += valley ** 2;
+      dark += valley ** 2 + FAINTEST ** 2;
     }
   }
   return bright / (bright + dark || 1);

@@ -72,7 +72,8 @@ export function masksOf({ field, side: networkSide, logits, hasClasses }: Predic
   for (let row = 0; row < rows - 1; row++) {
     for (let column = 0, at = row * columns; column < columns - 1; column++, at++) {
       // Nine cells in ten hold no vessel at any corner.
-      if (vessel[at] <= 0 && vessel[at + 1] <= 0 && vessel[at + columns] <= 0 && vessel[at + columns + 1] <= 0) continue;
+      if (vessel[at] <= 0 && vessel[at + 1] <= 0 && vessel[at + columns] <= 0 && vessel[at + columns + 1] <= 0)
+        continue;
       for (let j = rowStart[row]; j < rowStart[row + 1]; j++) {
         const y = crop.top + j;
         if (y < 0 || y >= height) continue;

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { InputError, openMasks, openPhotograph } from '../../cli';
 import { ROOT } from '../support/programs';
 
 test('the first example in docs/library.md runs on the built package', () => {
@@ -11,4 +12,8 @@ test('the first example in docs/library.md runs on the built package', () => {
   });
   expect(stderr).toBe('');
   expect(stdout).toMatch(/^AVR 0\.[6-9]\d*\n$/);
+});
+
+test('a missing file is an InputError', async () => {
+  for (const open of [openPhotograph, openMasks]) await expect(open('missing.png')).rejects.toThrow(InputError);
 });

@@ -56,6 +56,8 @@ describe('the sample, in every format', () => {
     for (const column of ['crae_px', 'crve_px', 'avr', 'artery_tortuosity', 'vein_tortuosity']) {
       expect(Number(second[column]) / Number(row[column])).toBeCloseTo(1, 3);
     }
+    expect(second).toMatchObject({ vessel_density_percent: '', vessel_sparsity_px: '', vessel_largest_gap_px: '' });
+    expect(second.not_measured).toContain('field of view');
   });
 
   test('with --no-repair, is the golden mask, in more pieces', async () => {
@@ -97,7 +99,21 @@ describe('a drawn mask of six arteries 10 px wide and six veins 14 px wide', () 
     ]);
   });
 
+  test('as numbers, in 8 or 16 bits, needs --labels and then measures the same', async () => {
+    const { artery, vein } = await openMasks(mask);
+    const numbers = artery!.data.map((value, i) => 2 * value + vein!.data[i]);
+    const raw = { width: 600, height: 600, channels: 1 } as const;
+    await sharp(numbers, { raw }).toColourspace('b-w').toFile(at('numbers/8.png'));
+    await sharp(Uint16Array.from(numbers), { raw }).toColourspace('grey16').toFile(at('numbers/16.png'));
+    const measure = (...options: string[]) => tffm('measure', at('numbers'), '--out', at('numbered'), ...options);
+    expect(measure()).toMatchObject({ status: 2, stderr: expect.stringContaining('--labels') });
+    expect(measure('--labels', 'artery=2, Vein=1').status).toBe(0);
+    const { artery_area_px2, vein_area_px2 } = readTable(at('star'))[0];
+    expect(readTable(at('numbered'))).toMatchObject(Array(2).fill({ artery_area_px2, vein_area_px2 }));
+  });
+
   test.each([
+    [['--labels', 'artery=1,vein=1'], 1, 'own number'],
     [['--disc', '300,300'], 1, 'X,Y,R'],
     [['--um-per-px', '0.008'], 1, 'micrometres'],
     [['--disc', '900,300,60'], 2, 'outside'],

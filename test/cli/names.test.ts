@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { familyOf, fold, frameStem, Stems, SUFFIXES } from '../../cli/cohort/names';
-import { shareOf } from '../../cli/cohort/shards';
+import { fold, frameStem, Stems, SUFFIXES } from '../../cli/cohort/names';
+import { isInShard } from '../../cli/cohort/shards';
 import { parseShard } from '../../cli/commands/parse';
 import { divideCores } from '../../cli/segment/cores';
 
@@ -30,22 +30,14 @@ test('no output collides with another or with a file that is there, on any file 
   );
 });
 
-test('a family gets the same names with or without the other families', () => {
-  fc.assert(
-    fc.property(fc.array(stem, { minLength: 1 }), (wishes) => {
-      const isRelative = (name: string): boolean => familyOf(name) === familyOf(wishes[0]);
-      expect(new Stems().grant(wishes.filter(isRelative))).toEqual(new Stems().grant(wishes).filter(isRelative));
-    }),
-    SEED,
-  );
-});
-
 test('shards share out every input once', () => {
   fc.assert(
     fc.property(fc.nat(30), fc.integer({ min: 1, max: 9 }), (length, count) => {
-      const inputs = Array.from({ length }, (_, i) => ({ file: `${i}`, label: '', stem: '', isNamed: true }));
-      const shares = Array.from({ length: count }, (_, i) => shareOf(inputs, parseShard(`${i + 1}/${count}`)));
-      expect(shares.flat().sort((a, b) => Number(a.file) - Number(b.file))).toEqual(inputs);
+      const inputs = Array.from({ length }, (_, i) => i);
+      const shares = Array.from({ length: count }, (_, i) =>
+        inputs.filter((at) => isInShard(at, parseShard(`${i + 1}/${count}`))),
+      );
+      expect(shares.flat().sort((a, b) => a - b)).toEqual(inputs);
     }),
     SEED,
   );

@@ -16,6 +16,16 @@ export function tffm(...args: string[]): { status: number | null; stdout: string
   return spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8' });
 }
 
+/** With the faults of preload.js that the variables name. */
+export function tffmWith(faults: Record<string, string>, ...args: string[]): ReturnType<typeof tffm> {
+  const env = {
+    ...process.env,
+    ...faults,
+    NODE_OPTIONS: `--require ${JSON.stringify(path.join(__dirname, 'preload.js'))}`,
+  };
+  return spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8', env });
+}
+
 /** A folder that lasts for the test file. The function returned makes paths below it. */
 export function scratch(): (...parts: string[]) => string {
   const root = scratchFolder();

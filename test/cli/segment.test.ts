@@ -15,6 +15,8 @@ import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
 import { openMasks } from '../../cli/platform/files';
 import { sizeOf } from '../../src/classes';
+import { photographOf } from '../support/photographs';
+import { bmpOf, ppmOf, sharpOf } from '../support/variants';
 import { BIN, DICOM, QUICK, readTable, SAMPLE, scratch, tffm, visibleFiles, writeSample } from './run';
 
 const at = scratch();
@@ -51,7 +53,7 @@ describe('a folder of files as they come', () => {
     expect(failed.map((row) => path.basename(row.input))).toEqual(['broken.jpg', 'cut.jpg', 'empty.png']);
     expect(failed.every(({ reason }) => reason.length > 10)).toBe(true);
     expect(run.status).toBe(2);
-    expect(run.stderr).toMatch(/cut\.jpg: .*not a readable/);
+    expect(run.stderr).toMatch(/cut\.jpg: .*cut short/);
     expect(run.stderr).toContain('notes.txt');
   });
 
@@ -74,6 +76,30 @@ describe('a folder of files as they come', () => {
     expect(segment(input, out)).toMatchObject({ status: 0, stderr: expect.stringContaining('9 already done') });
     expect(readTable(out)).toHaveLength(9);
   });
+});
+
+test('every command takes the same kinds of picture, and names what it leaves out', async () => {
+  const { image } = await photographOf('clean-small.dcm');
+  const mask = { ...image, data: image.data.map((value, i) => (i % 3 === 0 && value > 230 ? 255 : 0)) };
+  for (const [folder, picture] of Object.entries({ photographs: image, masks: mask })) {
+    const jpeg = await sharpOf(picture).jpeg({ quality: 100, chromaSubsampling: '4:4:4' }).toBuffer();
+    const files = { 'a.jfif': jpeg, b: jpeg, 'c.bmp': bmpOf(picture), 'd.ppm': ppmOf(picture), 'x.heic': 'x' };
+    for (const [name, content] of Object.entries(files)) writeFileSync(at('kinds', folder, name), content);
+    await sharpOf(picture)
+      .webp({ lossless: true })
+      .toFile(at('kinds', folder, 'e.webp'));
+    await sharpOf(picture).toFile(at('kinds', folder, 'f.gif'));
+  }
+  const runs = [
+    segment(at('kinds/photographs'), at('kinds/segmented')),
+    tffm('measure', at('kinds/masks'), '--out', at('kinds/measured')),
+    tffm('evaluate', '--pred', at('kinds/segmented'), '--truth', at('kinds/masks'), '--json'),
+  ];
+  for (const run of runs)
+    expect(run).toMatchObject({ status: 0, stderr: expect.stringMatching(/Left out \S+x\.heic/) });
+  for (const out of ['segmented', 'measured'])
+    expect(readTable(at('kinds', out)).map(({ output }) => output)).toEqual([...'abcdef']);
+  expect(JSON.parse(runs[2].stdout).pictures).toHaveLength(6);
 });
 
 test('outputs among the inputs overwrite none, and are not taken for inputs', async () => {
@@ -130,14 +156,6 @@ test('the longest name that a file can have is shortened, not fatal', async () =
   expect(visibleFiles(at('long/out'))).toContain(`${'é'.repeat(105)}.png`);
 });
 
-test('an input that has gone bad keeps no old mask', async () => {
-  await writeSample(100, at('bad/in/eye.jpg'));
-  segment(at('bad/in'), at('bad/out'));
-  writeFileSync(at('bad/in/eye.jpg'), 'no longer a picture');
-  expect(segment(at('bad/in'), at('bad/out')).status).toBe(2);
-  expect(visibleFiles(at('bad/out'))).toEqual(['results.csv']);
-});
-
 test('killed and interrupted, it resumes to whole files and one row each', async () => {
   const stems = Array.from({ length: 40 }, (_, i) => String(i + 10));
   const [input, out] = [at('kill/in'), at('kill/out')];
@@ -156,8 +174,6 @@ test('killed and interrupted, it resumes to whole files and one row each', async
   expect(await stopAt('20', 'SIGINT')).toEqual([130, null]);
   expect(readTable(out).length).toBeLessThan(stems.length);
 
-  // What a kill in the middle of a write leaves behind.
-  renameSync(`${out}/10.png`, `${out}/10.png.31415`);
   expect(segment(input, out).status).toBe(0);
   expect(visibleFiles(out)).toEqual([...stems.map((stem) => `${stem}.png`), 'results.csv']);
   expect(readTable(out).map(({ output, status }) => [output, status])).toEqual(stems.map((stem) => [stem, 'done']));

@@ -16,7 +16,7 @@ test('a flat channel stays flat beside the sharpest edges in the others', () => 
           const levels = [0, 1, 2].map((i) => (i === flat ? level : 255 * (((x / bar) ^ (y / bar) ^ i) & 1)));
           row[x] = pack(levels[0], levels[1], levels[2]);
         });
-      const planes = resampleRgb(readRow, from, to);
+      const planes = resampleRgb(readRow, { width: from, height: 1.5 * from }, to);
       const found = planes.subarray(flat * to * to, (flat + 1) * to * to).map((value) => Math.round(255 * value));
       expect([...new Set(found)]).toEqual([level]);
       expect(planes.every((value) => value >= 0 && value <= 1)).toBe(true);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { mapClasses } from '../../src/classes';
 import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels';
-import { resizeMask } from '../../src/evaluation/score';
+import { resizeMask, scoreMasks } from '../../src/evaluation/score';
 import { differenceOf, summarise } from '../../src/evaluation/summary';
 
 const row = (...colours: number[][]) => ({ width: colours.length, height: 1, data: new Uint8Array(colours.flat()) });
@@ -40,6 +40,49 @@ test('labels survive being read and written', () => {
     ),
     { seed: 1 },
   );
+});
+
+describe('a whole picture', () => {
+  /** Stripes of the other colours, on a background. */
+  const picture = (background: number[], ...stripes: number[][]) => {
+    const colours = Array.from({ length: 1600 }, (_, i) => stripes[Math.floor(i / 40) - 5] ?? background);
+    return { ...row(...colours), width: 40, height: 40 };
+  };
+
+  test('on white reads as on black', () => {
+    expect(masksFromLabels(picture(WHITE, BLACK))).toEqual(masksFromLabels(picture(BLACK, WHITE)));
+    expect(masksFromLabels(picture(WHITE, RED, BLUE, GREEN))).toEqual(
+      masksFromLabels(picture(BLACK, RED, BLUE, GREEN)),
+    );
+  });
+
+  test('of numbers reads as in colour, once they are explained', () => {
+    const numbers = picture(BLACK, [1, 1, 1], [2, 2, 2], [3, 3, 3]);
+    const values = { artery: 1, vein: 2, both: 3 };
+    expect(() => masksFromLabels(numbers, { artery: 1, vein: 2 })).toThrow('numbers 1, 2, 3');
+    expect(masksFromLabels(numbers, values)).toEqual(masksFromLabels(picture(BLACK, RED, BLUE, GREEN), values));
+  });
+
+  test.each([
+    ['green veins', picture(BLACK, RED, GREEN), 'no known meaning'],
+    ['cyan veins', picture(BLACK, [255, 0, 255], [0, 255, 255]), 'no known meaning'],
+    ['a white surround', picture(WHITE, ...Array(30).fill(BLACK)), 'black and a white background'],
+  ])('with %s is refused', (_, labels, cause) => {
+    expect(() => masksFromLabels(labels)).toThrow(cause);
+  });
+});
+
+test('a tree stays one piece where the reference does not know its class', () => {
+  const masks = masksFromLabels(row(RED, RED, RED, BLACK, BLUE));
+  const { artery } = scoreMasks(masks, masksFromLabels(row(RED, WHITE, BLACK, BLACK, BLUE)));
+  expect(artery).toMatchObject({ components: 1, betti0_error: 0, dice: 2 / 3 });
+});
+
+test('masks of 0 and 255 score as those of 0 and 1', () => {
+  const [masks, truth] = [row(RED, RED, BLACK, BLUE), row(RED, WHITE, BLUE, BLUE)].map((one) => masksFromLabels(one));
+  const bright = (some: typeof masks) =>
+    mapClasses(some, (mask) => ({ ...mask, data: mask.data.map((on) => 255 * on) }));
+  expect(scoreMasks(bright(masks), bright(truth))).toEqual(scoreMasks(masks, truth));
 });
 
 test('resizing samples pixel centres', () => {

@@ -10,7 +10,11 @@ import type { Quality } from '../../src/quality/quality';
 import { measurementRow } from '../../src/report/rows';
 import { ARTERY_WIDTHS, drawEye, pick, valuesOf } from './support/shapes';
 
-const eye = drawEye();
+const fieldOf = (rows: number, right = rows) => ({
+  left: new Int32Array(rows),
+  right: new Int32Array(rows).fill(right),
+});
+const eye = { ...drawEye(), field: fieldOf(640) };
 const plain = measureVessels(eye);
 
 test('the result can pass between threads', () => {
@@ -66,9 +70,8 @@ test('a scale taken from the disc does not measure the disc', () => {
 });
 
 test('a zone that is mostly out of view is not measured, and one partly so is flagged', () => {
-  const fieldTo = (right: number) => ({ left: new Int32Array(640), right: new Int32Array(640).fill(right) });
   const [most, least] = [400, 300].map((right) =>
-    pick(measureVessels({ ...eye, field: fieldTo(right) }), 'vein_density_zone_b_percent'),
+    pick(measureVessels({ ...eye, field: fieldOf(640, right) }), 'vein_density_zone_b_percent'),
   );
   expect(most.flag).toMatch(/^Only 6\d%/);
   expect(least).toMatchObject({ value: undefined, reason: expect.stringMatching(/^Only 4\d%/) });
@@ -92,9 +95,10 @@ test('unequal pixel spacing gives the micrometres of the eye, not of its squeeze
     {
       masks: mapClasses(large.masks, everyOtherRow),
       landmarks: { disc: { x, y: y / 2, radius: radius / Math.SQRT2 } },
+      field: fieldOf(640, 1280),
       pixelSpacing: [0.016, 0.008] as [number, number],
     },
-    { ...large, micronsPerPixel: 8 },
+    { ...large, field: fieldOf(1280), micronsPerPixel: 8 },
   ].map((input) => measurementRow(measureVessels(input)));
   const errorOf = (id: string): number => Math.abs(Number(squeezed[id]) / Number(whole[id]) - 1);
   for (const id of ['crae_um', 'crve_um', 'vein_density_zone_b_percent', 'vein_tortuosity']) {

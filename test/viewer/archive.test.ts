@@ -65,6 +65,7 @@ describeWith(
   test('finds the study, learns why a CT has no such mode, and opens the left eye', async () => {
     const { header } = await photographOf('pair-left.dcm');
     await viewer.page.getByText('No photograph, only CT').waitFor();
+    await viewer.page.getByRole('cell', { name: header.StudyDescription }).first().waitFor();
     await viewer.page.goto(`${server.url}?mrn=${header.PatientID}`);
     const row = viewer.page
       .getByRole('row')

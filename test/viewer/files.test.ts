@@ -10,6 +10,10 @@ import type { VesselMasks } from '../../src/classes';
 import { readDataset } from '../../src/dicom/dataset';
 import { readSeg } from '../../src/dicom/read-seg';
 import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
+import { bmpOf, dicomOf, fault, resized, sharpOf, twelveBitsInSixteen } from '../support/variants';
+import { writeSeg } from '../../src/dicom/write-seg';
+import { emptyMask, type RgbImage } from '../../src/image/image';
+import { provenanceOf } from '../../src/segmentation/models';
 import { saved } from '../support/highdicom';
 import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs';
@@ -138,6 +142,47 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
     expect(picture.data[4 * (Math.round(y) * picture.width + Math.round(x))]).toBeGreaterThan(150);
     expect(countPixels(picture, (red, _, blue) => blue > 180 && red < 90)).toBeGreaterThan(50);
     await viewer.screenshot('wide');
+  });
+
+  test.each<[string, (image: RgbImage) => Promise<Uint8Array> | Uint8Array]>([
+    ['turned.png', (image) => sharpOf(image).withMetadata({ orientation: 6 }).png().toBuffer()],
+    ...[1, 2, 5, 6, 7, 8].map((orientation): [string, (image: RgbImage) => Promise<Uint8Array>] => [
+      `12-bit-${orientation}.png`,
+      (image) => twelveBitsInSixteen(image).keepIccProfile().withMetadata({ orientation }).png().toBuffer(),
+    ]),
+    ['turned.webp', (image) => sharpOf(image).withMetadata({ orientation: 6 }).webp({ lossless: true }).toBuffer()],
+    ['plain.bmp', bmpOf],
+  ])('%s has the pixels that the command line reads, and finds its SEG again', async (name, make) => {
+    const bytes = await make((await photographOf('clean-small.dcm')).image);
+    const photograph = await readPhotograph({ name, bytes }, sharpReader);
+    const { image } = photograph;
+    await viewer.drop({ name, bytes });
+    await viewer.page.locator('.rv-viewport', { hasText: name }).waitFor();
+    await viewer.settle();
+    const masks = { artery: emptyMask(image), vein: emptyMask(image) };
+    await viewer.drop({ name: 'seg.dcm', bytes: writeSeg(masks, photograph, provenanceOf('tffm', 'wasm')).bytes });
+    await viewer.panel.getByText(/^Saved result · /).waitFor();
+    await viewer.settle();
+    const exported = unzipSync((await viewer.download('Export DICOM SEG')).bytes)['photograph.dcm'];
+    expect(isSame((await readPhotograph({ name, bytes: exported }, sharpReader)).image, image)).toBe(true);
+  });
+
+  test('oblong pixels are drawn round, and a spacing that the picture belies is not followed', async () => {
+    const { image } = await photographOf(SAMPLE);
+    const flat = dicomOf(await resized(image, 1000, 500), { PixelAspectRatio: [2, 1], SeriesDescription: 'Flat' });
+    for (const [bytes, title, height] of [
+      [flat, 'Flat', 2],
+      [fault('wrong-spacing.dcm'), 'Fundus photograph', 1],
+    ] as const) {
+      await viewer.drop({ name: 'eye.dcm', bytes });
+      await viewer.page.locator('.rv-viewport', { hasText: title }).waitFor();
+      await viewer.settle();
+      await viewer.segment();
+      await viewer.screenshot(`pixels-${height}`);
+      const spacing =
+        "services.cornerstoneViewportService.getCornerstoneViewport('retina-left').getImageData().spacing";
+      expect((await viewer.page.evaluate<number[]>(spacing)).slice(0, 2)).toEqual([1, height]);
+    }
   });
 
   test('a rotated JPEG opens upright, and its export opens again on it and on nothing else', async () => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -9,6 +9,8 @@ import { scratchFolder } from '../../scripts/scratch-folder';
 import { serveViewer, type RunningViewer } from '../support/viewer';
 
 let server: RunningViewer;
+const outside = scratchFolder();
+const folder = path.join(outside, 'cohort');
 
 async function get(route: string, headers: Record<string, string> = {}) {
   const { hostname, port } = new URL(server.url);
@@ -20,9 +22,9 @@ async function get(route: string, headers: Record<string, string> = {}) {
 }
 
 beforeAll(async () => {
-  const outside = scratchFolder();
-  const folder = path.join(outside, 'cohort');
-  mkdirSync(path.join(folder, 'visit 1'), { recursive: true });
+  for (const below of ['visit 1', '.Trash']) mkdirSync(path.join(folder, below), { recursive: true });
+  copyFileSync(SAMPLE, path.join(folder, '.Trash', 'deleted.jpg'));
+  symlinkSync(folder, path.join(folder, 'visit 1', 'loop'));
   copyFileSync(SAMPLE, path.join(folder, 'visit 1', 'Zoë #1.JPG'));
   copyFileSync(path.join(FIXTURES, 'no-meta.dcm'), path.join(folder, 'IM0001'));
   copyFileSync(path.join(FIXTURES, 'refuse-truncated.dcm'), path.join(folder, 'cut.dcm'));
@@ -52,6 +54,16 @@ test.each([
   '/tffm/missing.wasm',
 ])('does not serve %s', async (route) => {
   expect([403, 404]).toContain((await get(route)).status);
+});
+
+test('sees a new file, keeps the addresses of the others, and does not follow a link that takes the place of one', async () => {
+  copyFileSync(path.join(FIXTURES, 'rle.dcm'), path.join(folder, 'A new one.dcm'));
+  const { files } = JSON.parse(String((await get('/photographs.json')).body)) as Listing;
+  expect(files.map(({ url }) => url)).toEqual(['photographs/2', 'photographs/0', 'photographs/1']);
+  expect((await get('/photographs/2')).status).toBe(200);
+  rmSync(path.join(folder, 'A new one.dcm'));
+  symlinkSync(path.join(outside, 'private.jpg'), path.join(folder, 'A new one.dcm'));
+  expect((await get('/photographs/2')).status).toBe(404);
 });
 
 test('is on loopback, and refuses a foreign Host or Origin', async () => {

@@ -19,10 +19,14 @@ export function createFilesDataSource(
   catalogue: Catalogue,
   reportRefused: ReportRefused,
 ) {
+  const reported = new Set<string>();
+  const load = async (): Promise<void> => {
+    const refused = listingUrl ? await loadListing(listingUrl, catalogue) : [];
+    reportRefused(refused.filter(({ name }) => !reported.has(name) && reported.add(name)));
+  };
   let listed: Promise<void> | undefined;
   return {
-    initialize: () =>
-      (listed ??= listingUrl ? loadListing(listingUrl, catalogue).then(reportRefused) : Promise.resolve()),
+    initialize: () => (listed ??= load()),
     getConfig: () => ({ friendlyName: t('Files on this computer'), thumbnailRendering: 'wadors' }),
     getStudyInstanceUIDs: ({ query }: { query: URLSearchParams }) =>
       query.getAll('StudyInstanceUIDs').flatMap((uids) => uids.split(',')),
@@ -30,15 +34,18 @@ export function createFilesDataSource(
     getImageIdsForInstance: () => undefined,
     query: {
       studies: {
-        search: async ({ studyInstanceUid, patientId, disableWildcard }: StudyQuery = {}) =>
-          catalogue
+        async search({ studyInstanceUid, patientId, disableWildcard }: StudyQuery = {}) {
+          // The study list looks for new files. If the server has gone, it still shows those that are known.
+          if (!studyInstanceUid && !disableWildcard) await load().catch(() => undefined);
+          return catalogue
             .studies()
             .map(studyRow)
             .filter(
               (row) =>
                 (!studyInstanceUid || row.studyInstanceUid === studyInstanceUid) &&
                 (!disableWildcard || row.mrn === patientId),
-            ),
+            );
+        },
       },
       series: { search: async (studyUid: string) => catalogue.seriesOf(studyUid).map(seriesRow) },
     },

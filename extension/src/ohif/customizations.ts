@@ -20,6 +20,7 @@ export function customizationModules(): object[] {
     {
       name: 'default',
       value: {
+        'retinalVessels.archiveTimeout': 30,
         'retinalVessels.backend': 'auto',
         'retinalVessels.gpuTimeout': 30,
         'retinalVessels.repair': true,

@@ -1,4 +1,9 @@
-import { COMPREHENSIVE_SR, PHOTOGRAPH_CLASSES, SEGMENTATION_CLASSES, WIDE_FIELD_CLASSES } from '../../../src/dicom/sop-classes';
+import {
+  COMPREHENSIVE_SR,
+  PHOTOGRAPH_CLASSES,
+  SEGMENTATION_CLASSES,
+  WIDE_FIELD_CLASSES,
+} from '../../../src/dicom/sop-classes';
 import { LEFT_VIEWPORT, MODULE_IDS, TOOL_GROUP } from '../ids';
 import type { Session } from '../reading/session';
 import { t } from './translate';

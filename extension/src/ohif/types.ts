@@ -77,7 +77,10 @@ export interface Services {
       duration?: number;
     }): void;
   };
-  userAuthenticationService: { getAuthorizationHeader(): Record<string, string> | undefined };
+  userAuthenticationService: {
+    getAuthorizationHeader(): Record<string, string> | undefined;
+    handleUnauthenticated(): void;
+  };
   viewportGridService: Publisher & { getState(): GridState; setLayout(layout: object): Promise<void> };
 }
 

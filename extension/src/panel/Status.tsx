@@ -15,7 +15,13 @@ const STAGES = {
 
 /** The main actions, and what is going on. It stays in view while the rest scrolls. */
 export function Status({ reading, results }: { reading?: Reading; results: Result[] }): ReactElement {
-  const { engine, screen, announcement } = useSession();
+  const { archive, engine, screen, announcement } = useSession();
+  const failure = archive.failure && (
+    <p className="rv-error" role="alert">
+      {archive.failure}
+    </p>
+  );
+  if (!reading && failure) return <div className="rv-body">{failure}</div>;
   if (!reading) {
     return (
       <p className="rv-body">
@@ -80,6 +86,7 @@ export function Status({ reading, results }: { reading?: Reading; results: Resul
       {engine.fallback !== undefined && (
         <p className="rv-caution">{t('WebAssembly took over from WebGPU. {reason}', { reason: engine.fallback })}</p>
       )}
+      {failure}
       {reading.error && (
         <p className="rv-error" role="alert">
           {reading.error}

@@ -1,7 +1,9 @@
 import type { VesselClass } from '../../../src/classes';
 import { messageOf } from '../../../src/errors';
+import { Archive } from '../archive/archive';
+import { Connection } from '../archive/connection';
 import type { Catalogue } from '../files/catalogue';
-import { Archive } from '../ohif/archive';
+import { t } from '../ohif/translate';
 import type { Cornerstone, Managers, Services } from '../ohif/types';
 import { Screen } from '../viewport/screen';
 import { WorkerClient } from '../worker/client';
@@ -40,7 +42,17 @@ export class Session {
     readonly catalogue: Catalogue,
   ) {
     this.services = managers.servicesManager.services;
-    this.archive = new Archive(managers, catalogue);
+    const { userAuthenticationService: authentication } = this.services;
+    const connection = new Connection({
+      authorization: () => authentication.getAuthorizationHeader() ?? {},
+      timeout: () => this.setting('retinalVessels.archiveTimeout'),
+      signIn: () => {
+        // OHIF signs in by leaving the page.
+        if (this.readings.unsaved().length > 0) return t('That leaves this page, so export your corrections first.');
+        authentication.handleUnauthenticated();
+      },
+    });
+    this.archive = new Archive(managers, catalogue, connection);
     this.engine = new Engine(
       () => ({
         backend: this.setting('retinalVessels.backend'),

@@ -15,7 +15,9 @@ async function read<T>(bytes: Uint8Array, use: (format: RasterFormat) => Promise
     requireSupportedSize(imageSize(bytes));
     return await use(format);
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`The file is not a readable ${format}.`, { cause: error });
+    throw error instanceof InputError
+      ? error
+      : new InputError(`The file is not a readable ${format}.`, { cause: error });
   }
 }
 
@@ -41,20 +43,20 @@ export const browserReader: RasterReader = {
 };
 
 function pixelsOf(bitmap: ImageBitmap): RgbImage {
-    const { width, height } = bitmap;
-    const data = new Uint8Array(width * height * 3);
-    const context = new OffscreenCanvas(width, STRIP).getContext('2d', { alpha: false, willReadFrequently: true });
-    if (!context) throw new Error('The browser gave no canvas to decode on.');
-    for (let top = 0; top < height; top += STRIP) {
-      context.fillRect(0, 0, width, STRIP);
-      context.drawImage(bitmap, 0, -top);
-      const rgba = context.getImageData(0, 0, width, Math.min(STRIP, height - top)).data;
-      for (let from = 0, to = top * width * 3; from < rgba.length; from += 4, to += 3) {
-        data[to] = rgba[from];
-        data[to + 1] = rgba[from + 1];
-        data[to + 2] = rgba[from + 2];
-      }
+  const { width, height } = bitmap;
+  const data = new Uint8Array(width * height * 3);
+  const context = new OffscreenCanvas(width, STRIP).getContext('2d', { alpha: false, willReadFrequently: true });
+  if (!context) throw new Error('The browser gave no canvas to decode on.');
+  for (let top = 0; top < height; top += STRIP) {
+    context.fillRect(0, 0, width, STRIP);
+    context.drawImage(bitmap, 0, -top);
+    const rgba = context.getImageData(0, 0, width, Math.min(STRIP, height - top)).data;
+    for (let from = 0, to = top * width * 3; from < rgba.length; from += 4, to += 3) {
+      data[to] = rgba[from];
+      data[to + 1] = rgba[from + 1];
+      data[to + 2] = rgba[from + 2];
     }
-    bitmap.close();
-    return { width, height, data };
+  }
+  bitmap.close();
+  return { width, height, data };
 }

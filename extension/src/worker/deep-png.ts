@@ -20,7 +20,8 @@ export function decodeDeepPng(bytes: Uint8Array): RgbImage {
     for (let x = 0; x < size.width; x++) {
       const column = isTransposed ? y : x;
       const row = isTransposed ? x : y;
-      const from = channels * ((flipsDown ? height - 1 - row : row) * width + (flipsAcross ? width - 1 - column : column));
+      const from =
+        channels * ((flipsDown ? height - 1 - row : row) * width + (flipsAcross ? width - 1 - column : column));
       const opacity = channels % 2 === 0 ? data[from + channels - 1] / 0xffff : 1;
       for (let colour = 0; colour < 3; colour++) rgb[to++] = opacity * data[from + (channels < 3 ? 0 : colour)];
     }

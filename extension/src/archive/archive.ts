@@ -1,0 +1,54 @@
+import type { DicomFile } from '../../../src/dicom/write';
+import type { Catalogue } from '../files/catalogue';
+import { FILES_SOURCE } from '../ids';
+import { t } from '../ohif/translate';
+import type { Instance, Managers } from '../ohif/types';
+import type { Connection } from './connection';
+import { retrieveInstance, storeInstance } from './dicomweb';
+
+/** Whole DICOM files to and from the active data source. */
+export class Archive {
+  /** Why the study that was asked for last could not be read whole. */
+  failure?: string;
+
+  constructor(
+    private readonly managers: Managers,
+    private readonly catalogue: Catalogue,
+    readonly connection: Connection,
+  ) {}
+
+  private get root(): string | undefined {
+    return this.managers.extensionManager.getActiveDataSource()[0].getConfig()?.wadoRoot;
+  }
+
+  get hasFileSource(): boolean {
+    return this.managers.extensionManager.getDataSources(FILES_SOURCE) !== undefined;
+  }
+
+  get canStore(): boolean {
+    return Boolean(this.root);
+  }
+
+  /** Whether a stored object that is on show came from the archive, rather than from a file. */
+  holds(SOPInstanceUID: string): boolean {
+    return !this.catalogue.has(SOPInstanceUID);
+  }
+
+  async retrieve(instance: Instance): Promise<File> {
+    const local = await this.catalogue.read(instance.SOPInstanceUID);
+    if (local) return local;
+    return new File(
+      await retrieveInstance(this.connection, this.requireRoot(), instance),
+      `${instance.SOPInstanceUID}.dcm`,
+    );
+  }
+
+  async store(file: DicomFile): Promise<void> {
+    await storeInstance(this.connection, this.requireRoot(), file);
+  }
+
+  private requireRoot(): string {
+    if (!this.root) throw new Error(t('This mode needs a DICOMweb data source.'));
+    return this.root;
+  }
+}
