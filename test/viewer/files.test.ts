@@ -6,17 +6,19 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
+import { sharpReader } from '../../cli/platform/raster';
 import type { VesselMasks } from '../../src/classes';
 import { readDataset } from '../../src/dicom/dataset';
 import { readSeg } from '../../src/dicom/read-seg';
-import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
-import { bmpOf, dicomOf, fault, resized, sharpOf, twelveBitsInSixteen } from '../support/variants';
 import { writeSeg } from '../../src/dicom/write-seg';
 import { emptyMask, type RgbImage } from '../../src/image/image';
+import { readPhotograph } from '../../src/photograph';
 import { provenanceOf } from '../../src/segmentation/models';
+import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
 import { saved } from '../support/highdicom';
 import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs';
+import { bmpOf, dicomOf, fault, resized, sharpOf, twelveBitsInSixteen } from '../support/variants';
 import {
   CHROMIUM,
   customise,

@@ -53,7 +53,7 @@ describeWith(CHROMIUM)('archives other than Orthanc', () => {
       await shows(/\b251\b/);
       await viewer.screenshot(`study-list-${vendor}`);
       await viewer.page.goto(`${server.url}?patientName=Fictional`);
-      await shows((await photographOf(FILE)).header.PatientID!);
+      await shows('1-1 of 1');
 
       await viewer.page.goto(server.url + study);
       await viewer.settle();
