@@ -22,11 +22,12 @@ export function describeDifference(one: Method, other: Method): string {
 }
 
 function describe({ version, networks = [], repair }: Method): string[] {
-  const nameOf = (sha256: string): string =>
-    MODEL_NAMES.find((name) => MODELS[name].sha256 === sha256) ?? `sha256:${sha256.slice(0, 16)}`;
+  const [vessels, disc] = networks;
+  const shipped = MODEL_NAMES.find((name) => MODELS[name].sha256 === vessels);
+  const short = (sha256: string): string => `sha256:${sha256.slice(0, 16)}`;
   return [
     `release ${version}`,
-    ...networks.map((sha256, i) => `the ${i === 0 ? 'model' : 'disc network'} ${nameOf(sha256)}`),
+    ...(vessels ? [`the model ${shipped ?? short(vessels)}`, `the disc network ${short(disc)}`] : []),
     ...(repair === undefined ? [] : [`repair ${repair ? 'on' : 'off'}`]),
   ];
 }

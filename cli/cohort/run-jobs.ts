@@ -4,7 +4,7 @@ import { printable, startProgress } from '../platform/progress';
 import type { Task } from './do-job';
 import type { Lock } from './lock';
 import type { Job, Plan } from './plan';
-import { commit, type Successor } from './staging';
+import { commit, finishCommit, type Successor } from './staging';
 import { failedRow, unfinished } from './unfinished';
 
 export interface Workers<Setup> {
@@ -72,7 +72,11 @@ async function runJob<Setup>({ folder, newStaging }: Lock, pool: Pool, job: Job,
   try {
     successor = (await pool.exec('run', [task])) as Successor;
   } catch (error) {
-    if (!isCrash(error)) throw error;
+    if (!isCrash(error)) {
+      // The disk may be full.
+      finishCommit(folder, task.staging);
+      throw error;
+    }
     successor = { ...unfinished(job), status: 'failed', rows: [failedRow(job, CRASHED)] };
   }
   const undelivered = commit(folder, task.staging, successor);

@@ -13,6 +13,9 @@ interface Runtime {
   open(file: string, threads: number): Promise<Ort.InferenceSession>;
 }
 
+// Otherwise onnxruntime-node reports each session to Microsoft, with an ID for the computer.
+process.env.ORT_DISABLE_TELEMETRY ??= '1';
+
 let runtime: Promise<Runtime> | undefined;
 
 export async function loadNetwork(

@@ -6,6 +6,7 @@ export interface Cost {
   wall: number;
   /** Seconds, on all cores together. */
   cpu: number;
+  /** Of the largest process. */
   peakMegabytes: number;
 }
 

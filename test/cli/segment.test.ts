@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   copyFileSync,
@@ -221,6 +221,14 @@ test.each([
   const run = tffm('segment', SAMPLE, '--out', at('refused'), ...options);
   expect(run).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
   expect(existsSync(at('refused'))).toBe(false);
+});
+
+test('onnxruntime starts no telemetry, which would leave an ID in the home folder', () => {
+  const home = path.dirname(at('home/any'));
+  const command = [BIN, 'segment', SAMPLE, '--out', at('private'), ...QUICK];
+  // Nothing else is passed on, since onnxruntime keeps quiet by itself where it sees CI's variables.
+  expect(spawnSync(process.execPath, command, { env: { HOME: home } }).status).toBe(0);
+  expect(visibleFiles(home)).toEqual([]);
 });
 
 test("a stranger's results.csv is left alone", () => {
