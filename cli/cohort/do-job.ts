@@ -27,7 +27,7 @@ export async function doJob(job: Job, staging: string, tasksOf: FrameTasks): Pro
   const entry: Successor = { ...unfinished(job), formerStem: job.formerStem, status: 'done', rows: [] };
   const fail = (error: unknown, frame?: number): undefined => {
     entry.status = 'failed';
-    entry.rows.push({ ...failedRow(job, messageOf(error)), frame });
+    entry.rows.push({ ...failedRow(job, reasonOf(error)), frame });
   };
   const tasks = await readInput(job.file)
     .then((file) => {
@@ -47,4 +47,9 @@ export async function doJob(job: Job, staging: string, tasksOf: FrameTasks): Pro
     entry.rows.push({ input: job.label, frame, status: 'done', output, ...result.row, input_sha256: entry.sha256 });
   }
   return { ...entry, finishedAt: Date.now() };
+}
+
+function reasonOf(error: unknown): string {
+  const isOutOfMemory = error instanceof RangeError && error.message.includes('allocation failed');
+  return isOutOfMemory ? 'There is not enough memory for this file.' : messageOf(error);
 }

@@ -62,17 +62,17 @@ export class Matcher {
       }
     };
     const freeAnd = (test: (entry: Known) => boolean): Known[] => [...free].filter(test);
+    const hasResults = (entry: Known): boolean => entry.hasResults;
     const byFile = ({ file }: Located): string => file;
     const bySize = ({ stamp }: Located): string => sizeInStamp(stamp);
     const byNameAndSize = (one: Located): string => `${path.basename(one.file)} ${bySize(one)}`;
 
     // Where it was; then moved or copied.
-    claim(this.pair(inputs, [...free], byFile, true), true);
-    claim(this.pair(unmatched(), [...free], byNameAndSize, true), true);
-    // A renamed input gets outputs of its new name, unless someone has corrected the old ones.
-    const displaced = freeAnd((entry) => entry.hasResults && !this.isAtHand(entry));
-    for (const [input, former] of this.pair(unmatched(), displaced, bySize, true)) {
-      if (this.isCorrected(former)) claim([[input, former]], true);
+    claim(this.pair(inputs, freeAnd(hasResults), byFile, true), true);
+    claim(this.pair(unmatched(), freeAnd(hasResults), byNameAndSize, true), true);
+    // A renamed input gets outputs of its new name, unless the old ones are corrected or their input is still there.
+    for (const [input, former] of this.pair(unmatched(), freeAnd(hasResults), bySize, true)) {
+      if (this.isCorrected(former) || this.isAtHand(former)) claim([[input, former]], true);
       else matches.set(input, { former });
     }
     // Corrections of one picture must not pass for those of the next one at its path.
@@ -80,8 +80,8 @@ export class Matcher {
     const paths = new Set(unmatched().map(({ file }) => file));
     const overwritten = freeAnd((entry) => paths.has(entry.file) && isReplaceable(entry));
     claim(this.pair(unmatched(), overwritten, byFile, false), false);
-    // Format 1 recorded no checksum, so of an input that has moved, only the name and size are known.
-    const unknown = freeAnd((entry) => !entry.sha256 && !this.stampOf(entry.file));
+    // Name and size are enough where there is no result to lose, and all that format 1 knows of an input that has moved.
+    const unknown = freeAnd((entry) => !entry.hasResults || (!entry.sha256 && !this.stampOf(entry.file)));
     claim(this.pair(unmatched(), unknown, byNameAndSize, false), false);
     return matches;
   }

@@ -68,6 +68,11 @@ export async function runCohort<Setup>({ paths, out, request, workers, ...scope 
 function notePlace(folder: OutputFolder, { stem, file, stamp, label }: Job): void {
   const entry = folder.entry(stem);
   if (!entry || (entry.file === file && entry.stamp === stamp && !entry.setback)) return;
+  if (path.basename(entry.file) !== path.basename(file)) {
+    console.error(
+      printable(`${label} is the picture that was ${entry.rows[0].input}. Its outputs keep the name ${stem}.`),
+    );
+  }
   const rows = entry.rows.map((row) => ({ ...row, input: label }));
   folder.save({ ...entry, file, stamp, rows, setback: undefined });
 }

@@ -109,6 +109,13 @@ describe('finished results', () => {
     expect(column('input')).toEqual([at('copies/copy/a.jpg'), at('copies/copy/b.jpg')]);
   });
 
+  test('are found for a copy under other names', () => {
+    segment();
+    cpSync(at('in/a.jpg'), at('coded/0042.jpg'));
+    expect(tffm('segment', at('coded'), '--out', out, ...QUICK).stderr).toMatch(/keep the name a\.\n1 already done/);
+    expect(column('input')).toEqual([at('coded/0042.jpg'), at('in/b.jpg')]);
+  });
+
   test('follow inputs that are renamed or swapped', () => {
     segment('--format', 'png,json');
     renameSync(at('in/b.jpg'), at('in/c.jpg'));
@@ -116,6 +123,17 @@ describe('finished results', () => {
     expect(segment().status).toBe(0);
     expect(visibleFiles(out)).toEqual(['b.json', 'b.png', 'c.json', 'c.png', 'results.csv']);
     expect(column('width')).toEqual(['100', '110']);
+  });
+
+  test('follow a rename, wherever the run that meets it is killed', () => {
+    segment('--format', 'json');
+    for (let step = 1, name = 'a', isKilled = true; isKilled; step++) {
+      renameSync(at(`in/${name}.jpg`), at(`in/${(name = `a${step}`)}.jpg`));
+      isKilled = tffmWith({ KILL_AT_STEP: `${step}` }, 'segment', input, '--out', out, ...QUICK).status === null;
+      expect(segment().status).toBe(0);
+      expect(visibleFiles(out)).toEqual([`${name}.json`, `${name}.png`, 'b.json', 'b.png', 'results.csv']);
+      expect(column('output')).toEqual([name, 'b']);
+    }
   });
 
   test('are no inputs, wherever they lie', () => {
