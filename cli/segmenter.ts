@@ -1,6 +1,6 @@
 import type { VesselMasks } from '../src/classes';
 import { findLandmarks, type Landmarks } from '../src/measure/landmarks';
-import type { Photograph } from '../src/photograph';
+import { requireFitForNetworks, type Photograph } from '../src/photograph';
 import type { Quality } from '../src/quality/quality';
 import type { Repair } from '../src/repair/repair';
 import type { Provenance } from '../src/segmentation/models';
@@ -37,7 +37,7 @@ export interface Segmentation {
 
 export interface Segmenter {
   model: Model;
-  /** Throws an InputError for a picture that is blank or shows no retina. The networks block the calling thread. */
+  /** Throws an InputError for a picture that is not of one ordinary retina. The networks block the calling thread. */
   segment(photograph: Photograph, options?: SegmentOptions): Promise<Segmentation>;
 }
 
@@ -49,6 +49,7 @@ export async function createSegmenter({ model: choice = 'tffm', threads }: Segme
   return {
     model,
     async segment(photograph, { repair = true, onStage } = {}) {
+      requireFitForNetworks(photograph.header);
       const { image } = photograph;
       const prepared = prepare(image, network.side);
       onStage?.('prepare');

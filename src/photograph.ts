@@ -43,28 +43,32 @@ export async function readPhotograph(file: NamedBytes, raster: RasterReader, fra
   }
   const dataset = readDataset(file.bytes);
   const header = readHeader(dataset, contentUids(file.bytes));
-  requireFundusPhotograph(header);
+  requirePhotographClass(header);
   const image = frameToRgb(await readFrame(dataset, frame), dataset);
   const aspect = statedAspect(dataset);
   if (aspect !== 1 && fitsField(aspect, image)) image.aspect = aspect;
   return { image, header, frame, isDicom: true };
 }
 
+const WIDE_FIELD = 'The file is a wide-field photograph, which is outside what can be measured here.';
 /** In degrees. Ordinary fundus cameras reach 60, and some 75. */
 const WIDEST_FIELD = 80;
 
-export function requireFundusPhotograph({ SOPClassUID, Modality, ImageType, HorizontalFieldOfView = 0 }: Header): void {
-  if (WIDE_FIELD_CLASSES.includes(SOPClassUID) || HorizontalFieldOfView > WIDEST_FIELD) {
-    throw new InputError('The file is a wide-field photograph, which is outside what can be measured here.');
-  }
-  if (!PHOTOGRAPH_CLASSES.includes(SOPClassUID)) {
-    throw new InputError(
-      `The file is not a photograph: its modality is ${Modality ?? 'unknown'}, SOP class ${SOPClassUID}.`,
-    );
-  }
+export function requirePhotographClass({ SOPClassUID, Modality }: Header): void {
+  if (WIDE_FIELD_CLASSES.includes(SOPClassUID)) throw new InputError(WIDE_FIELD);
+  if (PHOTOGRAPH_CLASSES.includes(SOPClassUID)) return;
+  throw new InputError(
+    `The file is not a photograph: its modality is ${Modality ?? 'unknown'}, SOP class ${SOPClassUID}.`,
+  );
+}
+
+/** Such a picture still opens, since someone may have stored a SEG of it. */
+export function requireFitForNetworks({ ImageType, HorizontalFieldOfView = 0 }: Header): void {
+  if (HorizontalFieldOfView > WIDEST_FIELD) throw new InputError(WIDE_FIELD);
   // PS3.3 C.8.17.2.1.4.
   const dye = ImageType?.split('\\').find((value) => ['FA', 'ICG'].includes(value.trim()));
-  if (dye) throw new InputError(`The file is an angiogram (${dye}). Only colour and red-free photographs are read.`);
+  if (dye)
+    throw new InputError(`The file is an angiogram (${dye}). Only colour and red-free photographs are segmented.`);
 }
 
 function rasterHeader({ name, bytes }: NamedBytes, { width, height }: Size): Header {

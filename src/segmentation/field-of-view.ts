@@ -1,23 +1,21 @@
 import type { Rgb } from '../classes';
 import { InputError } from '../errors';
+import { boundsOf, isRectangle, spansOf, type Box } from '../image/box';
 import { findComponents } from '../image/components';
-import { areaOfSpans, emptySpans, fillConvexHull, shrinkSpans, type Spans } from '../image/hull';
+import { emptySpans, fillConvexHull, shrinkSpans, type Spans } from '../image/hull';
 import { emptyMask, type Mask, type RgbImage, type Size } from '../image/image';
 import { median, quantile } from '../statistics';
-import { extentOf, type Crop } from './crop';
+import { cropAround, type Crop } from './crop';
 import { hasSeveralFields } from './several-fields';
 
 /** The lit, convex part of a photograph. */
 export interface FieldOfView extends Size, Spans {
   crop: Crop;
+  /** The picture holds other fields beside this one. */
+  hasNeighbour?: boolean;
 }
 
-interface Box {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
+type LitSpans = Spans & Pick<FieldOfView, 'hasNeighbour'>;
 
 const SAMPLES_ACROSS = 400;
 const DARK = 16;
@@ -54,7 +52,7 @@ export function fitsField(aspect: number, image: RgbImage): boolean {
 }
 
 /** A screenshot has bars and panels in its corners, so its photograph is found by the retina's red. */
-function fieldInWindow(image: RgbImage): Spans | undefined {
+function fieldInWindow(image: RgbImage): LitSpans | undefined {
   const { width, height, data } = image;
   const step = Math.ceil(Math.max(width, height) / SAMPLES_ACROSS);
   const red = emptyMask({ width: Math.ceil(width / step), height: Math.ceil(height / step) });
@@ -72,7 +70,7 @@ function fieldInWindow(image: RgbImage): Spans | undefined {
   return looksLikeFundus(surroundColour(image, box)) ? undefined : litSpans(image, box);
 }
 
-function litSpans(image: RgbImage, box: Box): Spans | undefined {
+function litSpans(image: RgbImage, box: Box): LitSpans | undefined {
   const { width, data } = image;
   const surround = surroundColour(image, box);
   const [red, green, blue] = surround;
@@ -94,8 +92,6 @@ function litSpans(image: RgbImage, box: Box): Spans | undefined {
   const threshold = litThreshold(lit);
   coarse.data = coarse.data.map((contrast) => Number(contrast > threshold));
   const worn = withoutStrokes(coarse);
-  if (hasSeveralFields(worn))
-    throw new InputError('The picture holds several photographs. Give each a file of its own.');
   const core = largestBlob(worn);
   if (!core) return undefined;
 
@@ -116,10 +112,11 @@ function litSpans(image: RgbImage, box: Box): Spans | undefined {
   }
   fillConvexHull(spans);
 
-  if (Math.max(...surround) <= DARK) return spans;
+  const hasNeighbour = hasSeveralFields(worn);
+  if (Math.max(...surround) <= DARK) return { ...spans, hasNeighbour };
   if (looksLikeFundus(surround) && !hasSharpEdge(spans, contrastAt, step, box)) return spansOf(image, box);
   // The rim blends with a light surround, and the networks would take that line for a vessel.
-  return shrinkSpans(spans, Math.ceil(step / 2));
+  return { ...shrinkSpans(spans, Math.ceil(step / 2)), hasNeighbour };
 }
 
 /** Shares of the retina's usual contrast with the surround. */
@@ -220,50 +217,4 @@ function hasSharpEdge(
     if (right[y] + step < box.right) rises.push(contrastAt(right[y] - 3 * step, y) - contrastAt(right[y] + step, y));
   }
   return median(rises) > DARK;
-}
-
-function spansOf(size: Size, box: Box): Spans {
-  const spans = emptySpans(size);
-  spans.left.fill(box.left, box.top, box.bottom);
-  spans.right.fill(box.right, box.top, box.bottom);
-  return spans;
-}
-
-function boundsOf({ left, right }: Spans): Box {
-  return {
-    left: left.reduce((least, from, y) => (right[y] > 0 ? Math.min(least, from) : least), Infinity),
-    top: right.findIndex((to) => to > 0),
-    right: right.reduce((most, to) => Math.max(most, to)),
-    bottom: right.findLastIndex((to) => to > 0) + 1,
-  };
-}
-
-function isRectangle(spans: Spans): boolean {
-  const { left, top, right, bottom } = boundsOf(spans);
-  return areaOfSpans(spans) > 0.98 * (right - left) * (bottom - top);
-}
-
-/** As in training: the square around the rows and columns of which more than a twentieth is lit. */
-function cropAround(spans: Spans, width: number, aspect?: number): Crop {
-  const { left, right } = spans;
-  const box = boundsOf(spans);
-  const columns = new Int32Array(width + 1);
-  right.forEach((to, y) => {
-    columns[left[y]]++;
-    columns[to]--;
-  });
-  for (let x = 1; x < width; x++) columns[x] += columns[x - 1];
-  const extent = (counts: Int32Array, full: number): [number, number] => {
-    const isLit = (count: number): boolean => count > full / 20;
-    return [counts.findIndex(isLit), counts.findLastIndex(isLit) + 1];
-  };
-  const [x0, x1] = extent(columns.subarray(0, width), box.bottom - box.top);
-  const [y0, y1] = extent(
-    right.map((to, y) => to - left[y]),
-    box.right - box.left,
-  );
-  const stretch = Math.sqrt(aspect ?? 1);
-  const square = { left: 0, top: 0, side: Math.max((x1 - x0) * stretch, (y1 - y0) / stretch), aspect };
-  const size = extentOf(square);
-  return { ...square, left: Math.floor((x0 + x1 - size.width) / 2), top: Math.floor((y0 + y1 - size.height) / 2) };
 }

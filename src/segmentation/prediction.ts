@@ -25,10 +25,13 @@ export interface PreparedPhotograph extends Omit<Prediction, 'logits'> {
 
 export function prepare(image: RgbImage, side: number): PreparedPhotograph {
   const field = findFieldOfView(image);
+  if (field.hasNeighbour) throw new InputError('The picture holds several photographs. Give each a file of its own.');
   const rgb = networkInput(image, field, side);
   const hasClasses = hasColour(rgb);
   if (!hasClasses && hasBrightVessels(rgb, side)) {
-    throw new InputError('The vessels are bright, as in an angiogram. Only colour and red-free photographs are read.');
+    throw new InputError(
+      'The vessels are bright, as in an angiogram. Only colour and red-free photographs are segmented.',
+    );
   }
   return { field, side, rgb, hasClasses };
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { sharpReader } from '../../cli/platform/raster';
+import { createSegmenter, type Segmenter } from '../../cli/segmenter';
 import { readDataset } from '../../src/dicom/dataset';
 import { now } from '../../src/dicom/moment';
 import { readSeg } from '../../src/dicom/read-seg';
@@ -11,7 +12,6 @@ import { emptyMask, type RgbImage } from '../../src/image/image';
 import { measureVessels } from '../../src/measure/measure';
 import { describeFile, readPhotograph, type Source } from '../../src/photograph';
 import { provenanceOf } from '../../src/segmentation/models';
-import { prepare } from '../../src/segmentation/prediction';
 import { saved } from '../support/highdicom';
 import { bytesOf, isSame, photographOf } from '../support/photographs';
 import { dciodvfyErrors, describeWith, program } from '../support/programs';
@@ -19,9 +19,11 @@ import { bmpOf, dicomOf, fault, patched, ppmOf, sharpOf, twelveBitsInSixteen } f
 
 const read = (bytes: Uint8Array) => readPhotograph({ name: 'file', bytes }, sharpReader);
 let clean: RgbImage;
+let segmenter: Segmenter;
 type Case = [string, () => Uint8Array | Promise<Uint8Array>];
 
 beforeAll(async () => {
+  segmenter = await createSegmenter();
   clean = (await photographOf('clean-small.dcm')).image;
 });
 
@@ -104,8 +106,8 @@ test.each<[...Case, string]>([
   ['two eyes that touch', () => pair(0), 'several photographs'],
   ['one eye above the other', () => pair(20, true), 'several photographs'],
 ])('%s is refused for what it is', async (_, make, cause) => {
-  const prepared = read(await make()).then(({ image }) => prepare(image, 512));
-  await expect(prepared).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(cause) });
+  const segmented = read(await make()).then((photograph) => segmenter.segment(photograph));
+  await expect(segmented).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(cause) });
 });
 
 test.each(['jpeg', 'png'] as const)('a %s that is cut anywhere is not even listed', async (format) => {

@@ -187,6 +187,24 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
     }
   });
 
+  test('an angiogram is not segmented, but a SEG that was stored of it opens', async () => {
+    const { image } = await photographOf('clean-small.dcm');
+    const bytes = dicomOf(image, { ImageType: ['ORIGINAL', 'PRIMARY', '', 'FA'], SeriesDescription: 'Dye' });
+    await viewer.drop({ name: 'dye.dcm', bytes });
+    await viewer.page.locator('.rv-viewport', { hasText: 'Dye' }).waitFor();
+    await viewer.settle();
+    await viewer.segment();
+    expect(await viewer.panel.getByRole('alert').textContent()).toContain('angiogram');
+    const source = await readPhotograph({ name: 'dye.dcm', bytes }, sharpReader);
+    await viewer.drop({
+      name: 'seg.dcm',
+      bytes: writeSeg({ vessel: emptyMask(image) }, source, provenanceOf('tffm')).bytes,
+    });
+    await viewer.panel.getByText(/^Saved result · /).waitFor();
+    await viewer.settle();
+    expect(await viewer.labelmapChecksums()).toHaveLength(1);
+  });
+
   test('a rotated JPEG opens upright, and its export opens again on it and on nothing else', async () => {
     const upright = await sharp(SAMPLE).resize(700, 600).toBuffer();
     const jpeg = await sharp(upright).rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer();

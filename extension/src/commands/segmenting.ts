@@ -1,3 +1,4 @@
+import { requireFitForNetworks } from '../../../src/photograph';
 import { provenanceOf, type VesselModelName } from '../../../src/segmentation/models';
 import { t } from '../ohif/translate';
 import type { Reading } from '../reading/reading';
@@ -7,6 +8,7 @@ import type { Session } from '../reading/session';
 /** Each network runs once a photograph, whoever asks first. */
 export function originOf({ engine }: Session, reading: Reading, model: VesselModelName): Promise<Origin> {
   const run = async (): Promise<Origin> => {
+    requireFitForNetworks((await reading.source()).header);
     const picture = await reading.picture();
     const started = performance.now();
     const [output, { backend, threads }] = await engine.segment(picture, model);

@@ -1,7 +1,7 @@
 import { SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes';
 import { InputError, messageOf } from '../../../src/errors';
 import type { Listing } from '../../../src/listing';
-import { requireFundusPhotograph } from '../../../src/photograph';
+import { requirePhotographClass } from '../../../src/photograph';
 import { scoreAgainst } from '../commands/measuring';
 import { findSaved, openSaved } from '../commands/opening';
 import { FILES_SOURCE, MODE_ROUTE } from '../ids';
@@ -63,7 +63,7 @@ export async function openFiles(session: Session, dropped: File[]): Promise<void
       if (header.Modality !== 'SR') segs.set(header.SOPInstanceUID, file.name);
       return;
     }
-    requireFundusPhotograph(header);
+    requirePhotographClass(header);
     if (!session.archive.hasFileSource) throw new InputError(t('This viewer opens photographs from its archive only.'));
     session.catalogue.add({ ...listed, read: async () => file });
     studies.add(header.StudyInstanceUID);
