@@ -146,7 +146,11 @@ test('a second run redoes what changed, and only that', async () => {
 
   renameSync(input, at('again/moved'));
   writeFileSync(at('again/moved/changed.jpg'), 'no longer a picture');
-  segment(at('again/moved'), out, '--format', 'overlay');
+  const addOverlay = (...options: string[]) =>
+    tffm('segment', at('again/moved'), '--out', out, '--format', 'overlay', ...options);
+  // The repaired result of the picture that is gone would stand beside plain ones.
+  expect(addOverlay(...QUICK).status).toBe(1);
+  addOverlay(...QUICK.slice(0, 2));
   expect(visibleFiles(out).filter((name) => name.startsWith('kept'))).toEqual(['kept.overlay.png', 'kept.png']);
 });
 

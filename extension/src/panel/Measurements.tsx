@@ -21,6 +21,8 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
   const isWanted = (measurement: Measurement): boolean =>
     region === HEADLINES ? measurement.isHeadline : measurement.region === region;
   const isWithheld = values?.quality?.isGradable === false && !result.draft.measureAnyway;
+  // A saved result that the networks refuse gets no values, however long the reader waits.
+  const isPending = values ? result.measured?.draft !== result.draft : !reading.error;
   const rows =
     left && right
       ? compareMeasurements(left, right).map(({ first, second, values: pair, unit, text, caution }) => ({
@@ -69,7 +71,7 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
       </div>
       <table
         aria-label={t('Measurements')}
-        aria-busy={result.measured?.draft !== result.draft}
+        aria-busy={isPending}
         className={right ? 'rv-dense' : undefined}
       >
         {left && right && (
