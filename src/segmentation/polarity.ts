@@ -35,7 +35,7 @@ function brightLineShare(plane: Float32Array, side: number): number {
   return bright / (bright + dark || 1);
 }
 
-/** Nine in ten fundus photographs are under 0.35, and none of 411 reaches this. */
+/** None of 411 fundus photographs reaches this, and about three in four of their negatives do. */
 const MOST_BRIGHT_SHARE = 0.7;
 
 /** Dye makes vessels bright, and the networks would trace the background between them. */

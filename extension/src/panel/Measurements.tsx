@@ -69,11 +69,7 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
           />
         </label>
       </div>
-      <table
-        aria-label={t('Measurements')}
-        aria-busy={isPending}
-        className={right ? 'rv-dense' : undefined}
-      >
+      <table aria-label={t('Measurements')} aria-busy={isPending} className={right ? 'rv-dense' : undefined}>
         {left && right && (
           <thead>
             <Headings labels={[...screen.shown.map(({ title }) => title), 'Δ']} />
