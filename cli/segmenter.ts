@@ -1,6 +1,7 @@
 import type { VesselMasks } from '../src/classes';
+import { requireFitForNetworks } from '../src/dicom/suitability';
 import { findLandmarks, type Landmarks } from '../src/measure/landmarks';
-import { requireFitForNetworks, type Photograph } from '../src/photograph';
+import type { Photograph } from '../src/photograph';
 import type { Quality } from '../src/quality/quality';
 import type { Repair } from '../src/repair/repair';
 import type { Provenance } from '../src/segmentation/models';

@@ -3,7 +3,8 @@ import { readDataset } from './dicom/dataset';
 import { readFrame } from './dicom/frames';
 import { readHeader, statedAspect, type Header } from './dicom/header';
 import { isDicom } from './dicom/signature';
-import { PHOTOGRAPH_CLASSES, SECONDARY_CAPTURE, WIDE_FIELD_CLASSES } from './dicom/sop-classes';
+import { SECONDARY_CAPTURE } from './dicom/sop-classes';
+import { requirePhotographClass } from './dicom/suitability';
 import { contentUids } from './dicom/uid';
 import { asLongString } from './dicom/values';
 import { InputError } from './errors';
@@ -48,27 +49,6 @@ export async function readPhotograph(file: NamedBytes, raster: RasterReader, fra
   const aspect = statedAspect(dataset);
   if (aspect !== 1 && fitsField(aspect, image)) image.aspect = aspect;
   return { image, header, frame, isDicom: true };
-}
-
-const WIDE_FIELD = 'The file is a wide-field photograph, which is outside what can be measured here.';
-/** In degrees. Ordinary fundus cameras reach 60, and some 75. */
-const WIDEST_FIELD = 80;
-
-export function requirePhotographClass({ SOPClassUID, Modality }: Header): void {
-  if (WIDE_FIELD_CLASSES.includes(SOPClassUID)) throw new InputError(WIDE_FIELD);
-  if (PHOTOGRAPH_CLASSES.includes(SOPClassUID)) return;
-  throw new InputError(
-    `The file is not a photograph: its modality is ${Modality ?? 'unknown'}, SOP class ${SOPClassUID}.`,
-  );
-}
-
-/** Such a picture still opens, since someone may have stored a SEG of it. */
-export function requireFitForNetworks({ ImageType, HorizontalFieldOfView = 0 }: Header): void {
-  if (HorizontalFieldOfView > WIDEST_FIELD) throw new InputError(WIDE_FIELD);
-  // PS3.3 C.8.17.2.1.4.
-  const dye = ImageType?.split('\\').find((value) => ['FA', 'ICG'].includes(value.trim()));
-  if (dye)
-    throw new InputError(`The file is an angiogram (${dye}). Only colour and red-free photographs are segmented.`);
 }
 
 function rasterHeader({ name, bytes }: NamedBytes, { width, height }: Size): Header {

@@ -6,7 +6,7 @@ import type { Network } from '../segmentation/network';
 import { networkInput } from '../segmentation/network-input';
 import { sum } from '../statistics';
 import { centroid, fitCircle, type Circle } from './geometry';
-import { fromSquare, toSquare } from './scale';
+import { fromSquare, stretchOf, toSquare } from './scale';
 
 export type Disc = Circle;
 
@@ -64,7 +64,7 @@ export async function findLandmarks(image: RgbImage, field: FieldOfView, discNet
   };
   const whole = await locate(field.crop);
   const { disc, fovea, ...reasons } = (whole.discReason === NO_DISC && (await inWideField(field, locate))) || whole;
-  const stretch = stretchIn(field);
+  const stretch = stretchOf(field.crop);
   return {
     ...reasons,
     ...(disc && { disc: { ...disc, ...fromSquare(disc, stretch) } }),
@@ -87,7 +87,7 @@ async function inWideField(field: FieldOfView, locate: Locate): Promise<Landmark
     );
     if (!isSmall(disc)) continue;
     // Magnified, a cup or an exudate passes for a disc too. Only a true one has a fovea at the right distance.
-    const closer = await locate(around(fromSquare(disc, stretchIn(field)), USUAL_SIDE * disc.radius));
+    const closer = await locate(around(fromSquare(disc, stretchOf(field.crop)), USUAL_SIDE * disc.radius));
     if (isSmall(closer.disc) && closer.fovea) return closer;
   }
   return undefined;
@@ -152,11 +152,9 @@ function peakOf(values: Float32Array): number {
   return values.reduce((best, value, i) => (value > values[best] ? i : best), 0);
 }
 
-const stretchIn = ({ crop }: FieldOfView): number => Math.sqrt(crop.aspect ?? 1);
-
 /** In square pixels, where the disc is round. */
 function placeOf(pixel: number, { side, field }: Heat): Point {
-  return toSquare(toPhotograph(pointOf(pixel, side), field.crop, side), stretchIn(field));
+  return toSquare(toPhotograph(pointOf(pixel, side), field.crop, side), stretchOf(field.crop));
 }
 
 function isClearOfRim({ x, y }: Point, field: FieldOfView, margin: number): boolean {
@@ -165,7 +163,7 @@ function isClearOfRim({ x, y }: Point, field: FieldOfView, margin: number): bool
       { x: x + offset, y },
       { x, y: y + offset },
     ])
-    .map((point) => fromSquare(point, stretchIn(field)))
+    .map((point) => fromSquare(point, stretchOf(field.crop)))
     .every((point) => isInField(field, point.x, point.y));
 }
 

@@ -71,7 +71,7 @@ function checkDisc(micronsPerPixel: number, disc?: Disc): string | undefined {
 }
 
 /** Everything is measured on square pixels of the photograph's pixel area. Their x is the photograph's times this. */
-export function stretchOf({ aspect }: Scale): number {
+export function stretchOf({ aspect = 1 }: { aspect?: number }): number {
   return Math.sqrt(aspect);
 }
 

@@ -4,7 +4,7 @@ import { areaOfSpans } from '../image/hull';
 import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image';
 import type { Disc, Landmarks } from '../measure/landmarks';
 import { zoneAround } from '../measure/regions';
-import { toSquare } from '../measure/scale';
+import { stretchOf, toSquare } from '../measure/scale';
 import { areaOfSector, countPixels, isInSector } from '../measure/sector';
 import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop';
 import { isInField, type FieldOfView } from '../segmentation/field-of-view';
@@ -159,7 +159,7 @@ function greenAt({ width, data }: RgbImage, x: number, y: number): number {
 }
 
 function lengthNear(disc: Disc, axes: Point[], { field, side }: Prediction): number | undefined {
-  const stretch = Math.sqrt(field.crop.aspect ?? 1);
+  const stretch = stretchOf(field.crop);
   const zone = zoneAround({ ...disc, ...toSquare(disc, stretch) }, 'zone_b');
   const inView = countPixels(zone, field, stretch) / areaOfSector(zone);
   const length = (axes.filter((point) => isInSector(zone, toSquare(point, stretch))).length * field.crop.side) / side;

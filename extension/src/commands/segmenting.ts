@@ -1,4 +1,4 @@
-import { requireFitForNetworks } from '../../../src/photograph';
+import { requireFitForNetworks } from '../../../src/dicom/suitability';
 import { provenanceOf, type VesselModelName } from '../../../src/segmentation/models';
 import { t } from '../ohif/translate';
 import type { Reading } from '../reading/reading';

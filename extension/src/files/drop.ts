@@ -1,7 +1,7 @@
 import { SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes';
+import { requirePhotographClass } from '../../../src/dicom/suitability';
 import { InputError, messageOf } from '../../../src/errors';
 import type { Listing } from '../../../src/listing';
-import { requirePhotographClass } from '../../../src/photograph';
 import { scoreAgainst } from '../commands/measuring';
 import { findSaved, openSaved } from '../commands/opening';
 import { FILES_SOURCE, MODE_ROUTE } from '../ids';
