@@ -31,13 +31,23 @@ async function graphTable(browser: Browser, url: string): Promise<string> {
   return markdownTable(['Graph', 'Dice', 'Largest gap in a logit'], rows);
 }
 
+/** From the click until the masks and figures stand. */
+async function secondsToSegment(viewer: Viewer, button: string): Promise<string> {
+  const started = performance.now();
+  await viewer.button(button).click();
+  await viewer.button('Segment again').waitFor();
+  await viewer.settle();
+  return ((performance.now() - started) / 1000).toFixed(2);
+}
+
 /** Segment, Compare and Export, by the clicks of a reader. */
 async function readSample(browser: Browser, url: string, backend: BrowserBackend) {
   const viewer = await Viewer.open(browser, url, (page) => customise(page, { backend, gpuTimeout: PATIENCE_S }));
   viewer.page.setDefaultTimeout(1000 * PATIENCE_S);
   await viewer.settle();
-  await viewer.segment();
+  const first = await secondsToSegment(viewer, 'Segment');
   await viewer.screenshot(`${backend}-segmented`);
+  const again = await secondsToSegment(viewer, 'Segment again');
   const [, seconds] = /network ([\d.]+) s/.exec((await viewer.panel.textContent()) ?? '') ?? [];
 
   await viewer.button('Compare').click();
@@ -60,7 +70,9 @@ async function readSample(browser: Browser, url: string, backend: BrowserBackend
       Object.entries(MEASURES).map(([column, label]) => [label, Number(row[column]).toPrecision(5)]),
     ),
     'Compare: artery components with and without TFFM': `${withTffm}, ${without}`,
-    'The network (s)': seconds,
+    'Segment, at once on a first visit (s)': first,
+    'Segment again (s)': again,
+    'The network alone (s)': seconds,
   };
   return { masks: seg?.masks ?? {}, figures };
 }
