@@ -17,7 +17,8 @@ import { toNetwork, toPhotograph, type Crop } from '../../src/segmentation/crop'
 import { median } from '../../src/statistics';
 import { drawEye, polar } from '../../test/measure/support/shapes';
 import { ROOT, runPython } from '../../test/support/programs';
-import { CACHE, picturesOf, printTable, readPicture, segment, type Values } from './pipeline';
+import { picturesOf, readPicture } from '../data-sets';
+import { CACHE, printTable, segment, type Values } from './pipeline';
 
 /** VascX works at this size only, so all three programs get the field of view resized to it. */
 const SIDE = 1024;

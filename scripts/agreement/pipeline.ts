@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { loadNetwork, modelPath } from '../../cli/platform/load-network';
-import { sharpReader } from '../../cli/platform/raster';
 import type { VesselMasks } from '../../src/classes';
 import type { RgbImage } from '../../src/image/image';
 import { findLandmarks } from '../../src/measure/landmarks';
@@ -52,24 +51,6 @@ export async function segment(image: RgbImage, model: VesselModelName = 'tffm'):
 export function valuesOf(masks: VesselMasks, { prediction, landmarks }: PipelineOutput): Values {
   const quantities = quantitiesOf(measureVessels({ masks, field: prediction.field, landmarks }));
   return Object.fromEntries(quantities.map(({ id, value }) => [id, value]));
-}
-
-export function readPicture(file: string): Promise<RgbImage> {
-  return sharpReader.decode(readFileSync(file));
-}
-
-/** The photographs of DATA/images/SET, each with its labels in DATA/labels/SET. */
-export function picturesOf(data: string, set: string): { name: string; image: string; labels: string }[] {
-  return readdirSync(path.join(data, 'images', set))
-    .sort()
-    .map((file) => {
-      const { name } = path.parse(file);
-      return {
-        name,
-        image: path.join(data, 'images', set, file),
-        labels: path.join(data, 'labels', set, `${name}.png`),
-      };
-    });
 }
 
 export function printTable(header: string[], rows: (string | number)[][]): void {

@@ -1,12 +1,11 @@
 // What the quality check makes of spoiled copies of good photographs, and how far their values have moved.
 // usage: tsx scripts/agreement/quality.ts DATA PHOTOGRAPH...   (DATA/images/SET/* are only assessed)
-import { readdirSync } from 'node:fs';
-import path from 'node:path';
 import { InputError } from '../../src/errors';
 import type { RgbImage } from '../../src/image/image';
 import { median } from '../../src/statistics';
 import { cropToStrip, darken, defocus, misreadAsYbr, overexpose, veil } from '../../test/measure/support/degrade';
-import { picturesOf, printTable, readPicture, segment, valuesOf, type Values } from './pipeline';
+import { picturesOf, readPicture, setsOf } from '../data-sets';
+import { printTable, segment, valuesOf, type Values } from './pipeline';
 
 const FAULTS: Record<string, (image: RgbImage) => RgbImage | Promise<RgbImage>> = {
   None: (image) => image,
@@ -82,7 +81,7 @@ async function main(data: string, photographs: string[]): Promise<void> {
   );
 
   const rows = [];
-  for (const set of readdirSync(path.join(data, 'images'))) {
+  for (const set of setsOf(data)) {
     const verdicts = [];
     for (const { image } of picturesOf(data, set))
       verdicts.push((await judge(await readPicture(image), false)).verdict);

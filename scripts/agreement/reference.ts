@@ -5,9 +5,10 @@ import { masksFromLabels } from '../../src/evaluation/labels';
 import type { RgbImage } from '../../src/image/image';
 import { median } from '../../src/statistics';
 import { withSharp } from '../../test/measure/support/degrade';
-import { picturesOf, printTable, readPicture, segment, valuesOf, type Values } from './pipeline';
+import { picturesOf, readPicture } from '../data-sets';
+import { icc, limitsOfAgreement } from '../statistics';
+import { printTable, segment, valuesOf, type Values } from './pipeline';
 import { blandAltman } from './plot';
-import { icc, limitsOfAgreement } from './statistics';
 
 const SETS = ['LES', 'HRF'];
 const CALIBRES = [

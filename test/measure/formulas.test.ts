@@ -1,4 +1,4 @@
-import { icc, limitsOfAgreement } from '../../scripts/agreement/statistics';
+import { icc, limitsOfAgreement } from '../../scripts/statistics';
 import { findRuns } from '../../src/image/components';
 import { emptyMask, type Mask } from '../../src/image/image';
 import { hubbard, knudtson } from '../../src/measure/equivalents';

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from PIL import Image
+from PIL import Image, ImageDraw
 from support import GOLDEN, SAMPLE, command
 
 
@@ -33,4 +33,9 @@ def data(raw, tmp_path_factory):
     labels.convert("L").point(lambda value: 255 * (value > 0)).save(white / "000_N.png")
     command("prepare", raw / "images", "--labels", raw / "annotation", "--out", out)
     command("prepare", few, "--labels", white, "--out", out, "--source", "other")
+    outlines, outline = tmp_path_factory.mktemp("outlines"), Image.new("L", labels.size)
+    ImageDraw.Draw(outline).circle((128, 70), 20, 255)
+    for name in ("000_N.png", "001_N.png"):
+        outline.save(outlines / name)
+    command("prepare-lesions", few, "--outlines", outlines, "--out", out, "--source", "bled")
     return out

@@ -1,10 +1,15 @@
 import pytest
 import torch
+from support import SAMPLE
+from torchvision.transforms.v2.functional import jpeg
 
 from tffm_training.augment import augment, eye
-from tffm_training.augment.camera import add_shadow
+from tffm_training.augment.camera import add_shadow, trim_rim
 from tffm_training.augment.draws import Draws, sometimes
+from tffm_training.augment.haemorrhages import paste_haemorrhages
+from tffm_training.augment.jpeg import compress
 from tffm_training.augment.sensor import vary_colour
+from tffm_training.data.field_of_view import read_field
 from tffm_training.settings import AugmentationSettings
 
 
@@ -102,3 +107,37 @@ def test_a_shadow_dims_one_side_and_leaves_the_other():
     shaded = add_shadow(rgb, Draws(rgb)).flatten(1)
     assert (shaded.amin(1) < 0.42).all()
     assert (shaded.amax(1) == 0.5).all()
+
+
+def test_twins_have_mirrored_labels_and_other_colours():
+    settings = AugmentationSettings(kind="camera", zoom=(1, 1))
+    rgb, labels = (x[..., 20:44, 20:44] for x in augment(*scene(8), settings, eye.vary_vessels, twins=True))
+    assert labels.any() and torch.equal(labels[:8], labels[8:].flip(3))
+    assert ((rgb[:8] - rgb[8:].flip(3)).abs().mean((1, 2, 3)) > 0.01).all()
+
+
+def test_a_rim_is_trimmed_to_many_depths_and_no_further():
+    inside = torch.zeros(32, 1, 256, 256)
+    inside[..., 64:] = 1
+    rows = trim_rim(inside, Draws(inside))[:, 0, 128]
+    edges = (rows[:, :128] < 0.5).sum(1)
+    assert edges.min() >= 64 and edges.max() - edges.min() > 8
+    assert (rows[:, 104:200] > 0.99).all()
+
+
+def test_a_pasted_haemorrhage_darkens_what_its_outline_marks():
+    donor, outline = torch.full((1, 3, 256, 256), 0.5), torch.zeros(1, 1, 256, 256)
+    outline[..., 110:140, 110:140] = 1
+    rgb, labels = torch.full_like(donor, 0.3), torch.zeros(1, 4, 256, 256)
+    paste_haemorrhages(rgb, labels, donor - 0.2 * outline, outline)
+    marked = labels[0, 3]
+    assert marked.sum() > 500 and not labels[0, :3].any()
+    assert rgb[0, 1, marked > 0.99].max() < 0.22 and rgb[0, 1, marked == 0].min() > 0.29
+
+
+def test_compression_loses_about_what_jpeg_does():
+    rgb = read_field(SAMPLE).network_input(512)
+    best, worst = ((jpeg((rgb * 255).round().byte(), q) / 255 - rgb).std() for q in (95, 35))
+    copies = rgb.expand(8, -1, -1, -1)
+    lost = (compress(copies, Draws(copies)) - rgb).std((1, 2, 3))
+    assert best < lost.min() < lost.max() < worst

@@ -62,7 +62,7 @@ def test_the_split_is_80_10_10_and_seeded():
 
 def test_prepare_sorts_photographs_by_their_labels(data):
     counts = {folder.name: len(list(folder.glob("*.jpg"))) for folder in data.iterdir()}
-    assert counts == {"av": 9, "watch": 1, "vessel": 1, "unlabelled": 1}
+    assert counts == {"av": 9, "watch": 1, "vessel": 1, "unlabelled": 1, "lesions": 2}
     (example,) = load_prepared(data / "vessel", 256)
     green, vessel = example.planes[1].float(), example.planes[5] > 127
     around = torch.nn.functional.avg_pool2d(green[None], 9, 1, 4)[0]

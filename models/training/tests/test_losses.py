@@ -87,3 +87,20 @@ def test_a_vessel_of_unknown_class_teaches_no_class(region):
 def test_a_photograph_without_classes_teaches_any_vessel_alone():
     truth = torch.cat([line(0), line(0), line()], 1)
     assert known_pixels(truth, torch.tensor(False), margin=0).mean((0, 2, 3)).tolist() == [0, 0, 1]
+
+
+def test_a_haemorrhage_is_lowered_except_along_a_vessel():
+    truth, logits = torch.zeros(1, 4, 16, 16), torch.zeros(1, 3, 16, 16, requires_grad=True)
+    truth[:, 3, :, :8] = truth[:, 2, 8] = 1
+    losses.haemorrhage_loss(logits, truth).backward()
+    expected = truth[0, 3].clone()
+    expected[7:10] = 0
+    assert all(torch.equal(plane.sign(), expected) for plane in logits.grad[0])
+
+
+def test_twins_agree_when_one_mirrors_the_other_wherever_both_show_the_vessel():
+    found = (torch.rand(1, 3, 32, 32) < 0.2).float()
+    twins, rimmed = torch.cat([found, found.flip(3)]), torch.cat([found, found.flip(3)])
+    rimmed[1, :, :8] = 0
+    assert losses.agreement_loss(twins, twins) == losses.agreement_loss(rimmed, rimmed) == 0
+    assert losses.agreement_loss(torch.cat([found, found]), twins) > 0.7

@@ -1,5 +1,9 @@
+import numpy as np
+import pytest
 import torch
+from scipy import ndimage
 
+from tffm_training.pieces import LARGEST_ISLAND, islands
 from tffm_training.topology_losses import fragment_loss, near_junctions
 
 
@@ -37,3 +41,13 @@ def test_a_fork_is_a_junction_and_a_plain_stretch_is_not():
     assert near_junctions(fork)[0, 0, 32, 64] == 1
     assert (rows - 32).abs().max() < 16 and (columns - 64).abs().max() < 16
     assert not near_junctions(vessel()).any()
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.35, 0.42, 0.6, 1])
+def test_islands_are_scipys(share):
+    found = torch.rand(2, 3, 90, 130) < share
+    for plane, small in zip(found.flatten(0, 1), islands(found).flatten(0, 1), strict=True):
+        pieces, _ = ndimage.label(plane, np.ones((3, 3)))
+        is_island = np.bincount(pieces.ravel()) <= LARGEST_ISLAND
+        is_island[np.concatenate([[0], pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]])] = False
+        assert np.array_equal(small, is_island[pieces])

@@ -22,6 +22,7 @@ from tffm_training.tasks.vessels import VesselTask
 
 SMALL = ["network.side=64", "reports=1"]
 PAPER = ["--recipe", "paper", *SMALL, "network.pretrained=false", "data.batch=2"]
+TAUGHT = ["network.pretrained=false", "network.encoder=null", "teacher.network.encoder=null", "compile=false"]
 CPU = torch.device("cpu")
 
 
@@ -58,7 +59,8 @@ def test_the_loss_falls_and_the_export_runs_through_tffm_segment(raw, tmp_path):
     ("recipe", "switches"),
     [
         ("gpu", ["data.relabel_at=[0.2]"]),
-        ("shipped", ["network.pretrained=false", "pretraining.steps=4", "pretraining.data.crop=64"]),
+        ("cpu", ["network.pretrained=false", "pretraining.steps=4", "pretraining.data.crop=64"]),
+        ("shipped", [*TAUGHT, "variants=[baseline]", "teacher.steps=4"]),
     ],
 )
 def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path, monkeypatch, recipe, switches):
@@ -149,8 +151,8 @@ def test_patience_stops_the_run_and_keeps_the_best_weights(raw, tmp_path, monkey
     def scripted(task, network, example):
         return {"loss": next(watched, 0), "epoch": float(network.head[0].bias[0])}
 
-    def mark_epoch(learner, task, batch, step, progress):
-        learner.average.head[0].bias.fill_(step // task.steps_per_epoch + 1)
+    def mark_epoch(learner, batch, step, progress):
+        learner.average.head[0].bias.fill_(step // 4 + 1)
         return 0.0
 
     monkeypatch.setattr(VesselTask, "measure", scripted)
@@ -182,7 +184,37 @@ def test_self_training_adds_classes_and_keeps_drawn_vessels(data):
     assert not drawn.planes[3:5].any() and not unlabelled.planes[3:].any()
     task.relabel([read_checkpoint(CHECKPOINTS / "baseline.safetensors").network()])
     assert torch.equal(drawn.planes[5], vessels)
-    assert all(plane.any() for plane in (*drawn.planes[3:5], *unlabelled.planes[3:]))
+    assert all(plane.any() for plane in (*drawn.planes[3:5], *unlabelled.planes[3:6]))
+    (bled,) = task.parts["lesions"]
+    assert bled.planes[5].any() and not bled.planes[3:6, bled.planes[6] == 255].any()
+
+
+def test_a_teacher_labels_for_the_last_stage_which_starts_afresh(data, tmp_path, monkeypatch):
+    taught_by = []
+    monkeypatch.setattr(VesselTask, "relabel", lambda task, teachers: taught_by.append(teachers))
+    switches = [*SMALL, *TAUGHT, "steps=1", "teacher.steps=2", "teacher.data.relabel_at=[]"]
+    command("train", data, "--recipe", "shipped", "--out", tmp_path, *switches)
+    ((teacher,),) = taught_by
+    stored = read_checkpoint(tmp_path / "teacher/baseline.safetensors")
+    torch.testing.assert_close(teacher.state_dict(), stored.network().state_dict())
+    assert (record(tmp_path)["teacher"], record(tmp_path)["start"]) == (stored.digest(), None)
+
+
+def test_held_out_haemorrhages_are_scored_and_never_pasted(data):
+    task = VesselTask(load_stages("gpu", ["network.side=256"])[0], data, CPU)
+    assert [example.source for example in task.parts["lesions"]] == ["bled"]
+    for logit, share in ((1.0, 100), (-1.0, 0)):
+        scores = task.score(lambda rgb, logit=logit: torch.full_like(rgb, logit), "watch")
+        assert scores["bledtest"] == {"haemorrhage_as_vessel": share}
+
+
+def test_the_trial_can_put_a_block_after_every_node():
+    blocks = {}
+    for after in ("level", "node"):
+        network = build_network("tffm", NetworkSettings(side=64, encoder=None, tffm_after=after))
+        network(torch.rand(2, 3, 64, 64)).sum().backward()
+        blocks[after] = sum(bool(block.gate.weight.grad.any()) for block in network.tffm)
+    assert blocks == {"level": 5, "node": 11}
 
 
 def test_the_rate_warms_holds_and_falls():

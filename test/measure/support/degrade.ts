@@ -1,5 +1,6 @@
 import sharp, { type Sharp } from 'sharp';
 import { sharpReader } from '../../../cli/platform/raster';
+import { shrinkSpans } from '../../../src/image/hull';
 import type { RgbImage } from '../../../src/image/image';
 import { findFieldOfView, isInField } from '../../../src/segmentation/field-of-view';
 
@@ -44,6 +45,17 @@ export function veil(image: RgbImage, share: number): RgbImage {
 /** @param sigma In thousandths of the picture's width. */
 export function defocus(image: RgbImage, sigma: number): Promise<RgbImage> {
   return withSharp(image, (picture) => picture.blur((sigma * image.width) / 1000));
+}
+
+/** Blacks out the outermost pixels of the field of view. */
+export function trimRim(image: RgbImage, pixels: number): RgbImage {
+  const kept = shrinkSpans(findFieldOfView(image), pixels);
+  const data = new Uint8Array(image.data.length);
+  for (let y = 0; y < image.height; y++) {
+    const [from, to] = [kept.left[y], kept.right[y]].map((x) => 3 * (y * image.width + x));
+    if (from < to) data.set(image.data.subarray(from, to), from);
+  }
+  return { ...image, data };
 }
 
 /** Keeps a level strip through the middle, of the given share of the height. */

@@ -9,7 +9,7 @@ import torch
 from typer import Argument, Option, Typer
 
 from .checkpoints import read_checkpoint
-from .data.prepare import Collected, prepare_discs, prepare_vessels, summarise
+from .data.prepare import Collected, prepare_discs, prepare_haemorrhages, prepare_vessels, summarise
 from .errors import TrainingError
 from .export import export_checkpoint
 from .recipe_files import load_stages
@@ -24,7 +24,7 @@ SAMPLE = REPOSITORY / "samples" / "retina.jpg"
 Data = Annotated[Path, Argument(exists=True, file_okay=False, help="The data folder.")]
 Out = Annotated[Path, Option(file_okay=False, help="The folder to write to.")]
 Switches = Annotated[list[str] | None, Argument(help="Settings to change, such as loss.cl_dice=0.")]
-RecipeName = Annotated[str, Option(help="paper, shipped, fine-tune, gpu, disc, or a YAML file.")]
+RecipeName = Annotated[str, Option(help="shipped, cpu, fine-tune, gpu, disc, paper, trial, or a YAML file.")]
 Photographs = Annotated[Path, Argument(exists=True, file_okay=False, help="A folder of photographs.")]
 Source = Annotated[str, Option(help="A name for this set or camera. Scores are grouped by it.")]
 WatchShare = Annotated[float, Option(min=0, max=1, help="The share of labelled photographs held out.")]
@@ -75,6 +75,19 @@ def prepare_disc(
 ) -> None:
     """Crop photographs, disc masks and fovea centres into a data folder."""
     print(summarise(prepare_discs(Collected(photographs, source, out, watch_share, seed), outlines, foveae)))
+
+
+@app.command()
+def prepare_lesions(
+    photographs: Photographs,
+    out: Out,
+    outlines: Annotated[Path, Option(help="A folder of filled haemorrhage masks.")],
+    source: Source = "own",
+    watch_share: WatchShare = 0.1,
+    seed: int = 0,
+) -> None:
+    """Crop photographs and their haemorrhages into a data folder."""
+    print(summarise(prepare_haemorrhages(Collected(photographs, source, out, watch_share, seed), outlines)))
 
 
 @app.command()

@@ -69,9 +69,8 @@ def build_optimisers(network: Network, settings: OptimiserSettings) -> dict[str,
 
 
 class Learner:
-    def __init__(
-        self, variant: Variant, recipe: Recipe, start: Checkpoint | None, device: torch.device
-    ) -> None:
+    def __init__(self, variant: Variant, task: Task, start: Checkpoint | None) -> None:
+        recipe, device = task.recipe, task.device
         self.variant, self.recipe, self.device = variant, recipe, device
         self.network = starting_network(variant, recipe, start)
         self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -80,6 +79,13 @@ class Learner:
         self.bfloat16 = device.type == "cuda" or recipe.optimiser.cpu_bfloat16
         if self.bfloat16 and device.type == "cpu":
             keep_depthwise_in_float32(self.network)
+        self.decode, self.loss = self.network.decode, task.loss
+        if recipe.compile:
+            self.decode, self.loss = torch.compile(self.decode), torch.compile(self.loss)
+        self.slow, self.live = (
+            [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
+            for network in (self.average, self.network)
+        )
 
     def set_mode(self, progress: float) -> None:
         settings = self.recipe.optimiser
@@ -88,17 +94,13 @@ class Learner:
             if isinstance(block, Tffm) and progress < settings.tffm_statistics_share:
                 block.train()
 
-    def step(self, task: Task, batch: Batch, step: int, progress: float) -> float:
+    def step(self, batch: Batch, step: int, progress: float) -> float:
         settings = self.recipe.optimiser
         seed_chance(self.recipe.seed, "dropout", step)  # the same blocks drop out in every variant
         self.set_mode(progress)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
-            logits = self.network.decode(batch.normalised.contiguous(memory_format=torch.channels_last))
-        loss = task.loss(logits.float().contiguous(), batch)
-        if not loss.isfinite():
-            raise TrainingError(
-                f"The {self.variant} loss is not finite at step {step}. Lower optimiser.rate."
-            )
+            logits = self.decode(batch.normalised.contiguous(memory_format=torch.channels_last))
+        loss = self.loss(logits.float().contiguous(), batch)
         self.network.zero_grad()
         torch.autograd.backward(loss)
         if settings.clip_norm:
@@ -107,15 +109,13 @@ class Learner:
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * rate_share(settings, step, progress)
             optimiser.step()
-        self.update_average(max(settings.averaging_rate, 5 / (step + 6)))  # forgets the start quickly
+        averaging_rate = max(settings.averaging_rate, 5 / (step + 6))  # forgets the start quickly
+        torch._foreach_lerp_(self.slow, self.live, averaging_rate)
+        if not loss.isfinite():  # asked last, because a GPU has to catch up to answer
+            raise TrainingError(
+                f"The {self.variant} loss is not finite at step {step}. Lower optimiser.rate."
+            )
         return loss.item()
-
-    def update_average(self, rate: float) -> None:
-        slow, live = (
-            [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
-            for network in (self.average, self.network)
-        )
-        torch._foreach_lerp_(slow, live, rate)
 
     @property
     def parts(self) -> dict[str, nn.Module | torch.optim.Optimizer]:

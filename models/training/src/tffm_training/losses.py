@@ -62,6 +62,18 @@ def artery_against_vein_loss(logits: Tensor, truth: Tensor) -> Tensor:
     return (wrongness * side.abs()).sum() / (side.abs().sum() + SMOOTH)
 
 
+def haemorrhage_loss(logits: Tensor, truth: Tensor) -> Tensor:
+    """Lowers every output inside a haemorrhage, except along a vessel that runs through it."""
+    return (F.softplus(logits) * truth[:, 3:] * (1 - dilate(truth[:, 2:3]))).mean()
+
+
+def agreement_loss(found: Tensor, truth: Tensor) -> Tensor:
+    """One less the soft Dice of each photograph and its mirrored twin, where no rim hides one of them."""
+    (first, second), (first_truth, second_truth) = found.chunk(2), truth.amax(1, keepdim=True).chunk(2)
+    second, shared = second.flip(3), 1 - (first_truth - second_truth.flip(3)).abs()
+    return (per_class(shared * (first - second) ** 2) / (per_class(first**2 + second**2) + SMOOTH)).mean()
+
+
 def region_loss(found: Tensor, truth: Tensor, entropy: Tensor, settings: LossSettings) -> Tensor:
     match settings.region:
         case "tversky":
@@ -78,10 +90,12 @@ def region_loss(found: Tensor, truth: Tensor, entropy: Tensor, settings: LossSet
 
 def vessel_loss(logits: Tensor, truth: Tensor, known: Tensor, settings: LossSettings) -> Tensor:
     """Eq. 13, with optional terms of ours. Pixels count as far as they are `known`."""
-    classes = logits.shape[1]
+    classes, labels = logits.shape[1], truth
     truth, known = truth[:, :classes], known[:, :classes]
     entropy = F.binary_cross_entropy_with_logits(logits, truth, known)
     loss = settings.cross_entropy * entropy
+    if settings.haemorrhages:
+        loss = loss + settings.haemorrhages * haemorrhage_loss(logits, labels)
     if settings.junctions:
         near = known * near_junctions(truth.amax(1, keepdim=True))
         loss = loss + settings.junctions * F.binary_cross_entropy_with_logits(logits, truth, near)

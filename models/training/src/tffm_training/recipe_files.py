@@ -23,14 +23,15 @@ def find_recipe(name: str) -> Path:
 
 
 def load_stages(name: str, switches: Sequence[str] = ()) -> list[Recipe]:
-    """The recipe's stages in order. A `pretraining` section lists how a first stage differs from the last."""
+    """The recipe's stages in order. The sections `teacher` and `pretraining` list how theirs differ."""
     if malformed := [switch for switch in switches if "=" not in switch]:
         raise TrainingError(f"A switch looks like loss.cl_dice=0, not {malformed[0]!r}.")
     try:
         last = OmegaConf.merge(OmegaConf.load(find_recipe(name)), OmegaConf.from_dotlist(list(switches)))
         assert isinstance(last, DictConfig)
-        differences = last.pop("pretraining", None)
-        stages = [OmegaConf.merge(last, differences), last] if differences else [last]
+        earlier = {stage: last.pop(stage, None) for stage in ("teacher", "pretraining")}
+        stages = [OmegaConf.merge(last, own, {"stage": stage}) for stage, own in earlier.items() if own]
+        stages.append(last)
         return [Recipe.model_validate(OmegaConf.to_container(stage, resolve=True)) for stage in stages]
     except ValidationError as error:
         faults = (

@@ -39,17 +39,24 @@ class Standing:
 
 class Run:
     def __init__(
-        self, recipe: Recipe, data: Path, out: Path, start: Checkpoint | None, device: torch.device
+        self,
+        recipe: Recipe,
+        data: Path,
+        out: Path,
+        start: Checkpoint | None,
+        teacher: Checkpoint | None,
+        device: torch.device,
     ) -> None:
-        self.recipe, self.out, self.standing = recipe, out, Standing()
+        self.recipe, self.out, self.teacher, self.standing = recipe, out, teacher, Standing()
         self.task = load_task(recipe, data, device)
         if recipe.patience and not self.task.parts["watch"]:
             raise TrainingError(f"patience needs photographs to validate on, and {data} has none.")
-        self.learners = [Learner(variant, recipe, start, device) for variant in recipe.variants]
+        self.learners = [Learner(variant, self.task, start) for variant in recipe.variants]
         self.teachers: list[dict[str, Any]] = []
         self.plan = {
             "recipe": recipe.model_dump(mode="json"),
             "start": start.digest() if start else None,
+            "teacher": teacher.digest() if teacher else None,
             "photographs": {
                 part: [example.name for example in found] for part, found in self.task.parts.items()
             },
@@ -77,6 +84,8 @@ class Run:
             self.resume()
         else:
             self.begin()
+        if not self.standing.finished:
+            self.relabel()
         standing, saved_at = self.standing, time.monotonic()
         while not standing.finished:
             began = time.monotonic()
@@ -110,15 +119,18 @@ class Run:
             self.relabel()
         batch = self.task.batch(standing.step)
         for learner in self.learners:
-            loss = learner.step(self.task, batch, standing.step, progress)
+            loss = learner.step(batch, standing.step, progress)
             standing.losses.setdefault(learner.variant, []).append(loss)
         standing.step += 1
 
     def relabel(self) -> None:
-        teachers = [copy.deepcopy(learner.average) for learner in self.learners]
-        for teacher, weights in zip(teachers, self.teachers, strict=True):
-            teacher.load_state_dict(weights)
-        self.task.relabel(teachers)
+        """By the teacher stage's network, and by this run's own as they stood at the last relabelling."""
+        teachers = [self.teacher.network().to(self.task.device)] if self.teacher else []
+        for learner, weights in zip(self.learners, self.teachers, strict=False):
+            teachers.append(copy.deepcopy(learner.average))
+            teachers[-1].load_state_dict(weights)
+        if teachers:
+            self.task.relabel(teachers)
 
     def score(self, learner: Learner, part: str) -> float:
         """Records the averaged network's figures, and returns its loss."""
@@ -130,7 +142,7 @@ class Run:
                 f"{name} {value:.{3 if name == 'loss' else 1}f}" for name, value in figures.items()
             )
             log.info("step %d %s %s/%s: %s", *where.values(), shown)
-        return scores["all"]["loss"] if scores else math.inf
+        return scores.get("all", {}).get("loss", math.inf)
 
     def report(self) -> None:
         """With patience, each variant keeps its best weights, and all go on while any of them improves."""
@@ -170,7 +182,7 @@ class Run:
 
     def resume(self) -> None:
         state = torch.load(self.out / "state.pt", self.task.device, weights_only=True)
-        if changed := [key for key, value in self.plan.items() if state["plan"][key] != value]:
+        if changed := [key for key, value in self.plan.items() if state["plan"].get(key) != value]:
             raise TrainingError(
                 f"{self.out} holds a run that differs in its {' and '.join(changed)}. "
                 "Repeat its command to resume it, or choose another folder."
@@ -178,17 +190,17 @@ class Run:
         self.standing, self.teachers = Standing(**state["standing"]), state["teachers"]
         for learner, saved in zip(self.learners, state["learners"], strict=True):
             learner.load_state_dict(saved)
-        if self.teachers and not self.standing.finished:
-            self.relabel()
         log.info("Resumed at step %d", self.standing.step)
 
 
 def train_stages(
     stages: list[Recipe], data: Path, out: Path, start: Checkpoint | None, device: torch.device
 ) -> None:
-    """Pretraining writes to a folder of its own, and every variant of the last stage starts from it."""
+    """Each earlier stage has a folder. Later ones learn from the teacher, and start from pretraining."""
     *earlier, last = stages
-    for stage in earlier:
-        Run(stage, data, out / "pretraining", start, device).train()
-        start = read_checkpoint(out / "pretraining" / f"{stage.variants[0]}.safetensors")
-    Run(last, data, out, start, device).train()
+    teacher = None
+    for recipe in earlier:
+        Run(recipe, data, out / recipe.stage, start, teacher, device).train()
+        made = read_checkpoint(out / recipe.stage / f"{recipe.variants[0]}.safetensors")
+        start, teacher = (start, made) if recipe.stage == "teacher" else (made, teacher)
+    Run(last, data, out, start, teacher, device).train()

@@ -17,7 +17,7 @@ from pydantic import PositiveInt as Count
 Share = Annotated[float, Field(ge=0, le=1)]
 Side = Annotated[int, Field(ge=64, multiple_of=64)]
 Variant = Literal["tffm", "baseline", "disc"]
-Folder = Literal["av", "vessel", "unlabelled"]
+Folder = Literal["av", "vessel", "unlabelled", "lesions"]
 Framing = Literal["field", "whole"]
 Architecture = Literal[
     "attention-unet++",
@@ -46,6 +46,7 @@ class NetworkSettings(Settings):
     normalisation: Literal["contrast", "range"] = "contrast"
     outputs: Literal[2, 3] = 3
     detail_stage: bool = False
+    tffm_after: Literal["level", "node"] = "level"
 
     @field_validator("encoder")
     @classmethod
@@ -75,6 +76,7 @@ class DataSettings(Settings):
     mix: list[dict[Folder, Positive]] = Field(default_factory=list)
     crop: Side | None = None
     unknown_margin: NonNegativeInt = 0
+    redraw_walls: bool = False
     relabel_at: list[Share] = Field(default_factory=list)
     source_odds: dict[str, Positive] = Field(default_factory=dict)
 
@@ -84,6 +86,9 @@ class AugmentationSettings(Settings):
     zoom: tuple[Positive, Positive] = (0.75, 1.5)
     full_turn_share: Share = 0.3
     tinted_surround_share: Share = 0
+    trimmed_rim_share: Share = 0
+    defocus_share: Share = 0.2
+    haemorrhage_share: Share = 0
 
 
 class LossSettings(Settings):
@@ -96,6 +101,8 @@ class LossSettings(Settings):
     artery_against_vein: NonNegativeFloat = 0
     fragments: NonNegativeFloat = 0
     junctions: NonNegativeFloat = 0
+    haemorrhages: NonNegativeFloat = 0
+    agreement: NonNegativeFloat = 0
 
 
 class OptimiserSettings(Settings):
@@ -118,6 +125,7 @@ class OptimiserSettings(Settings):
 
 
 class Recipe(Settings):
+    stage: Literal["teacher", "pretraining", "last"] = "last"
     variants: Annotated[list[Variant], Field(min_length=1)]
     seed: NonNegativeInt = 0
     steps: Count | None = None
@@ -125,6 +133,7 @@ class Recipe(Settings):
     minutes: Positive | None = None
     patience: Count | None = None
     reports: Count = 10
+    compile: bool = False
     network: NetworkSettings = NetworkSettings()
     data: DataSettings = DataSettings()
     augmentation: AugmentationSettings = AugmentationSettings()
@@ -146,6 +155,9 @@ class Recipe(Settings):
                 tffm and self.network.architecture != "attention-unet++"
             ),
             "TFFM needs whole photographs: set data.crop=null": tffm and data.crop is not None,
+            "loss.agreement needs augmentation.kind=camera and data.crop=null": (
+                self.loss.agreement > 0 and (self.augmentation.kind != "camera" or data.crop is not None)
+            ),
             "data.crop is larger than network.side": (data.crop or 0) > self.network.side,
             "data.crop needs a data.mix to draw from": data.crop is not None and not data.mix,
             "data.relabel_at needs a data.mix to draw from": bool(data.relabel_at) and not data.mix,

@@ -2,16 +2,17 @@
 
 import math
 
-import numpy as np
 import torch
 import torch.nn.functional as F
-from scipy import ndimage
 from torch import Tensor
 
 from .morphology import dilate
+from .pieces import islands
 
-LARGEST_ISLAND, BLOCK = 400, 4
+BLOCK = 4
 RING_RADIUS, RING_POINTS = 6, 32
+# Its shapes follow the data.
+uncompiled_islands = torch.compiler.disable(islands)  # type: ignore[no-untyped-call]
 
 
 def surroundings(mask: Tensor) -> Tensor:
@@ -20,23 +21,10 @@ def surroundings(mask: Tensor) -> Tensor:
     return F.interpolate(blocks, scale_factor=BLOCK)
 
 
-def islands(found: Tensor) -> Tensor:
-    """Small pieces of each plane. One that touches the frame may go on outside it, and is none."""
-    planes = found.flatten(0, 1).cpu().numpy()
-    small = np.zeros_like(planes)
-    for plane, out in zip(planes, small, strict=True):
-        pieces = np.zeros(plane.shape, np.int32)
-        ndimage.label(plane, np.ones((3, 3), bool), output=pieces)
-        is_island = np.bincount(pieces.ravel()) <= LARGEST_ISLAND
-        is_island[np.concatenate([[0], pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]])] = False
-        out[:] = is_island[pieces]
-    return torch.from_numpy(small).view(found.shape).to(found.device)
-
-
 def fragment_loss(logits: Tensor, truth: Tensor, known: Tensor) -> Tensor:
     """Lowers each island and raises the missed vessel around it, so that it either joins or goes."""
     found = logits > 0
-    island = islands(found).float()
+    island: Tensor = uncompiled_islands(found).float()
     gap = surroundings(island) * truth * ~found
     return ((island * F.softplus(logits) + gap * F.softplus(-logits)) * known).mean()
 

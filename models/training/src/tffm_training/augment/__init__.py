@@ -9,13 +9,13 @@ __all__ = ["VaryEye", "augment"]
 
 
 def augment(
-    rgb: Tensor, labels: Tensor, settings: AugmentationSettings, vary_eye: VaryEye
+    rgb: Tensor, labels: Tensor, settings: AugmentationSettings, vary_eye: VaryEye, twins: bool = False
 ) -> tuple[Tensor, Tensor]:
     match settings.kind:
         case "none":
             return rgb, labels
         case "camera":
-            return imitate_cameras(rgb, labels, settings, vary_eye)
+            return imitate_cameras(rgb, labels, settings, vary_eye, twins)
         case "paper":
             from .paper import augment_as_paper  # MONAI takes seconds to import
 

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ..networks.layers import resize
 from ..settings import AugmentationSettings
-from .draws import Draws, blur, sometimes
+from .draws import Draws, sometimes
 from .sensor import vary_colour, vary_texture
 
 VaryEye = Callable[[Tensor, Tensor], Tensor]
@@ -34,6 +34,25 @@ def aperture(draw: Draws) -> Tensor:
     return circle * (draw.y.abs() < draw.between(0.7, 1.0) + draw.chance(0.75)).float()
 
 
+def depth_inside(inside: Tensor, draw: Draws) -> Tensor:
+    """A half at the rim, rising to one some 25 pixels inside it."""
+    return resize(draw.blur(F.avg_pool2d(inside, 4), 2, 3), draw.side)
+
+
+def trim_rim(inside: Tensor, draw: Draws) -> Tensor:
+    """Cuts off the camera's own rim, at any depth and softness, so that it tells nothing of the camera."""
+    cut = draw.between(0.5, 0.93)
+    return inside * ((depth_inside(inside, draw) - cut) / (1 - cut) * draw.between(0.4, 3.4).exp()).clamp(
+        0, 1
+    )
+
+
+def add_rim_arcs(rgb: Tensor, inside: Tensor, draw: Draws) -> Tensor:
+    """Many apertures leave dark or bright arcs along the rim, which look like veins."""
+    ring = torch.exp(-(((depth_inside(inside, draw) - draw.between(0.7, 0.93)) / 0.04) ** 2))
+    return rgb * torch.exp(ring * draw.field(5).clamp(-1, 1) * draw.between(0, 0.3))
+
+
 def relight(rgb: Tensor, draw: Draws) -> Tensor:
     uneven = draw.field(4) * draw.between(0, 0.25) + draw.field(12, 3) * draw.between(0, 0.04)
     vignette = draw.radius**2 * draw.between(-0.2, 0.9) * draw.chance(0.5)
@@ -45,7 +64,7 @@ def add_shadow(rgb: Tensor, draw: Draws) -> Tensor:
     """A small pupil leaves one side dim and flat, and people still trace the vessels there."""
     angle = draw.between(0, 2 * math.pi)
     depth = (draw.x * angle.cos() + draw.y * angle.sin() + draw.between(-0.3, 0.4)).clamp(0, 1)
-    ground = resize(blur(F.adaptive_avg_pool2d(rgb, 64), draw.between(1, 2)), draw.side)
+    ground = resize(draw.blur(F.adaptive_avg_pool2d(rgb, 64), 1, 2), draw.side)
     return torch.lerp(rgb, ground, depth * draw.between(0, 0.6)) * torch.exp(-depth * draw.between(0.3, 1.4))
 
 
@@ -63,7 +82,7 @@ def add_spots(rgb: Tensor, draw: Draws) -> Tensor:
 
 
 def defocus(rgb: Tensor, draw: Draws) -> Tensor:
-    return blur(rgb, 0.25 + draw.between(0, 2.0) * draw.side / 1024)
+    return draw.blur(rgb, 0.25, 0.25 + 2.5 * draw.side / 1024)
 
 
 def tint_surround(rgb: Tensor, inside: Tensor, draw: Draws) -> Tensor:
@@ -73,15 +92,20 @@ def tint_surround(rgb: Tensor, inside: Tensor, draw: Draws) -> Tensor:
 
 
 def imitate_cameras(
-    rgb: Tensor, labels: Tensor, settings: AugmentationSettings, vary_eye: VaryEye
+    rgb: Tensor, labels: Tensor, settings: AugmentationSettings, vary_eye: VaryEye, twins: bool
 ) -> tuple[Tensor, Tensor]:
-    draw = Draws(rgb)
-    moved, opening = move(torch.cat([rgb, labels], 1), draw, settings), aperture(draw)
-    rgb, labels = moved[:, :3], moved[:, 3:] * opening
-    inside = ((rgb.amax(1, keepdim=True) - 0.03) * 25).clamp(0, 1) * opening
+    """With `twins`, the batch comes twice: the second time mirrored, and through other cameras."""
+    moved = move(torch.cat([rgb, labels], 1), Draws(rgb), settings)
+    if twins:
+        moved = torch.cat([moved, moved.flip(3)])
+    draw, rgb = Draws(moved), moved[:, :3]
+    inside = ((rgb.amax(1, keepdim=True) - 0.03) * 25).clamp(0, 1) * aperture(draw)
+    inside = sometimes(settings.trimmed_rim_share, trim_rim, inside)
+    labels = moved[:, 3:] * (inside > 0.1)
+    rgb = sometimes(settings.trimmed_rim_share / 4, add_rim_arcs, rgb, inside)
     rgb = sometimes(0.25, add_shadow, relight(vary_eye(rgb, labels), draw))
     rgb = sometimes(0.2, add_spots, sometimes(0.3, add_haze, rgb, inside))
-    rgb = vary_texture(vary_colour(sometimes(0.2, defocus, rgb))) * inside
+    rgb = vary_texture(vary_colour(sometimes(settings.defocus_share, defocus, rgb))) * inside
     black_level = draw.between(0, 0.03) * draw.chance(0.3)
     rgb = sometimes(settings.tinted_surround_share, tint_surround, rgb, inside)
     return (rgb + black_level).clamp(0, 1), labels

@@ -32,20 +32,21 @@ class Draws:
             noise = F.interpolate(noise, size=cells * 4, mode="bicubic", align_corners=False)
         return F.interpolate(noise, size=self.side, mode="bilinear", align_corners=False)
 
+    def blur(self, planes: Tensor, low: float, high: float) -> Tensor:
+        """A Gaussian for each photograph, with a sigma between these, in pixels."""
+        reach, sigma = max(1, round(2.5 * high)), self.between(low, high)
+        bell = torch.exp(-(torch.arange(-reach, reach + 1, device=self.device) ** 2) / (2 * sigma**2))
+        bell = (bell / bell.sum(-1, keepdim=True)).repeat_interleave(planes.shape[1], 0)
+        rows = F.conv2d(planes.reshape(1, -1, *planes.shape[2:]), bell, padding=(0, reach), groups=len(bell))
+        return F.conv2d(rows, bell.transpose(2, 3), padding=(reach, 0), groups=len(bell)).reshape(
+            planes.shape
+        )
+
 
 def sometimes(share: float, effect: Callable[..., Tensor], rgb: Tensor, *planes: Tensor) -> Tensor:
     """Applies effect(rgb, *planes, draw) to a share of the photographs. The others cost nothing."""
-    chosen = (torch.rand(len(rgb)) < share).nonzero()[:, 0].to(rgb.device)
+    chosen = (torch.rand(len(rgb)) < share).nonzero()[:, 0].to(rgb.device, non_blocking=True)
     if len(chosen) == 0:
         return rgb
     inputs = [x[chosen] for x in (rgb, *planes)]
     return rgb.index_copy(0, chosen, effect(*inputs, Draws(inputs[0])))
-
-
-def blur(planes: Tensor, sigma: Tensor) -> Tensor:
-    """A Gaussian for each photograph, with sigma in pixels."""
-    reach = max(1, round(2.5 * float(sigma.max())))
-    bell = torch.exp(-(torch.arange(-reach, reach + 1, device=planes.device) ** 2) / (2 * sigma**2))
-    bell = (bell / bell.sum(-1, keepdim=True)).repeat_interleave(planes.shape[1], 0)
-    rows = F.conv2d(planes.reshape(1, -1, *planes.shape[2:]), bell, padding=(0, reach), groups=len(bell))
-    return F.conv2d(rows, bell.transpose(2, 3), padding=(reach, 0), groups=len(bell)).reshape(planes.shape)

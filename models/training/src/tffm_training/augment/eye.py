@@ -6,13 +6,13 @@ from torch import Tensor
 
 from ..morphology import dilate
 from ..networks.layers import resize
-from .draws import Draws, blur, sometimes
+from .draws import Draws, sometimes
 
 
 def add_central_reflex(rgb: Tensor, labels: Tensor, draw: Draws) -> Tensor:
     """Young eyes show a bright line along wide vessels, most of all along arteries."""
-    artery, _, vessel = F.avg_pool2d(labels, 2).chunk(3, 1)
-    depth = blur(vessel, draw.between(2, 3))
+    artery, _, vessel = F.avg_pool2d(labels[:, :3], 2).chunk(3, 1)
+    depth = draw.blur(vessel, 2, 3)
     ridge = (depth / dilate(depth, 2).clamp_min(0.1)) ** 16 * ((depth - 0.55) * 5).clamp(0, 1)
     line = resize(ridge * (1 + artery * draw.between(0, 1)), draw.side)
     strength = draw.between(0.04, 0.16) * (1 + 0.4 * draw.field(24)).clamp_min(0)
@@ -21,8 +21,8 @@ def add_central_reflex(rgb: Tensor, labels: Tensor, draw: Draws) -> Tensor:
 
 def add_sheen(rgb: Tensor, labels: Tensor, draw: Draws) -> Tensor:
     """Their inner membrane also glints, in patches beside the vessels."""
-    vessel = labels[:, 2:]
-    beside = resize(blur(F.avg_pool2d(vessel, 4), draw.between(1.5, 4)), draw.side) * (1 - vessel)
+    vessel = labels[:, 2:3]
+    beside = resize(draw.blur(F.avg_pool2d(vessel, 4), 1.5, 4), draw.side) * (1 - vessel)
     patches = (draw.field(8) + 0.6 * draw.field(48) + 0.3 * draw.field(draw.side // 6)).clamp(0, 2)
     return rgb + rgb[:, 1:2] * beside * patches * draw.between(0.2, 0.9)
 

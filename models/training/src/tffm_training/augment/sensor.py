@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor
-from torchvision.transforms.v2.functional import jpeg
 
-from .draws import Draws, blur, sometimes
+from .draws import Draws, sometimes
+from .jpeg import compress
 
 BRIGHTEST_MEAN_GREEN = 0.42
 
@@ -39,18 +39,12 @@ def limit_exposure(rgb: Tensor) -> Tensor:
 
 def add_grain(rgb: Tensor, draw: Draws) -> Tensor:
     """Noise in brightness and in colour, from one to three pixels across."""
-    noise = draw.field(round(draw.side / float(draw.between(1, 3)[0])), 4)
+    noise = draw.field(round(draw.side / (1 + 2 * float(torch.rand(())))), 4)
     return rgb + noise[:, :1] * draw.between(0, 0.014) + noise[:, 1:] * draw.between(0, 0.014, 3)
 
 
 def sharpen(rgb: Tensor, draw: Draws) -> Tensor:
-    return rgb + (rgb - blur(rgb, draw.between(0.8, 2.5))) * draw.between(0.2, 1.2)
-
-
-def compress(rgb: Tensor, draw: Draws) -> Tensor:
-    stored = jpeg((rgb.clamp(0, 1) * 255).round().byte().cpu(), int(draw.between(45, 92)[0]))
-    restored: Tensor = stored.to(rgb) / 255
-    return restored
+    return rgb + (rgb - draw.blur(rgb, 0.8, 2.5)) * draw.between(0.2, 1.2)
 
 
 def vary_colour(rgb: Tensor) -> Tensor:

@@ -20,7 +20,11 @@ VESSEL_PLANES = (0, 2, 1)
 class Example:
     name: str
     source: str
-    planes: Tensor  # bytes: red, green, blue, then three planes of labels
+    planes: Tensor  # bytes: red, green, blue, then the labels
+
+    @property
+    def is_held_out(self) -> bool:
+        return self.source.endswith("test")
 
 
 def to_planes(photograph: Image.Image, labels: Image.Image, order: tuple[int, int, int]) -> Tensor:
@@ -28,10 +32,15 @@ def to_planes(photograph: Image.Image, labels: Image.Image, order: tuple[int, in
     return torch.from_numpy(planes).permute(2, 0, 1)
 
 
-def stack(examples: list[Example], device: torch.device) -> tuple[Tensor, Tensor]:
+def stack(examples: list[Example]) -> tuple[Tensor, Tensor]:
     """RGB and labels, in [0, 1]."""
-    planes = torch.stack([example.planes for example in examples]).to(device).float() / 255
+    planes = torch.stack([example.planes for example in examples]).float() / 255
     return planes[:, :3], planes[:, 3:]
+
+
+def store_labels(example: Example, labels: Tensor) -> None:
+    """Replaces artery, vein and any vessel."""
+    example.planes[3:6] = (labels[0] * 255).round().byte()
 
 
 def load_prepared(folder: Path, side: int, order: tuple[int, int, int] = VESSEL_PLANES) -> list[Example]:

@@ -19,6 +19,7 @@ from .images import images_by_stem, read_mask, read_vessel_labels
 VESSEL_SIDE, DISC_SIDE = 1024, 256
 FOVEA_SIGMA = 5
 VESSEL_FOLDERS = ("av", "vessel", "unlabelled", "watch")
+SKIPPED = "skipped for lack of labels"
 SOFT = Image.Resampling.BILINEAR
 
 
@@ -42,6 +43,15 @@ class Collected:
         """One at least if any are asked for, but never all."""
         count = max(1, round(self.watch_share * len(names))) if self.watch_share else 0
         return set(random.Random(self.seed).sample(sorted(names), max(0, min(count, len(names) - 1))))
+
+    def save_in(self, folder: str, stem: str, is_watched: bool, field: Field, labels: Image.Image) -> str:
+        """For the folders that keep their held-out photographs, marked by name. Returns the use."""
+        names = {folder: f"{self.source}_{stem}", "watch": f"{self.source}test_{stem}"}
+        for earlier in names.values():
+            remove_example(self.out / folder, earlier)
+        use = "watch" if is_watched else folder
+        save_example(self.out / folder, names[use], field.cropped_photograph(labels.width), labels)
+        return use
 
 
 def require_photographs(labelled: Collection[str], photographs: Collection[str], origin: Path | None) -> None:
@@ -85,6 +95,26 @@ def prepare_vessels(collected: Collected, labels_folder: Path | None) -> Iterato
         yield folder
 
 
+def prepare_haemorrhages(collected: Collected, outlines_folder: Path) -> Iterator[str]:
+    """Yields the use of each photograph."""
+    photographs, outlines = images_by_stem(collected.photographs), images_by_stem(outlines_folder)
+    require_photographs(outlines, photographs, outlines_folder)
+    watched = collected.held_out(outlines)
+    for stem, path in photographs.items():
+        if stem not in outlines:
+            yield SKIPPED
+            continue
+        field = read_field(path)
+        labels = read_outline(field, outlines[stem], VESSEL_SIDE)
+        yield collected.save_in("lesions", stem, stem in watched, field, labels)
+
+
+def read_outline(field: Field, path: Path, side: int) -> Image.Image:
+    return field.crop(
+        Image.fromarray(read_mask(path, field.photograph.size).any(-1)).convert("L"), side, SOFT
+    )
+
+
 def read_foveae(path: Path) -> dict[str, tuple[float, float]]:
     with path.open(newline="", encoding="utf-8-sig") as file:
         try:
@@ -110,8 +140,7 @@ def disc_labels(field: Field, outline: Path | None, fovea: tuple[float, float] |
     heat = fovea_heat_map(field, *fovea) if fovea else nothing
     if outline is None:
         return Image.merge("RGB", (nothing, everything, heat))
-    disc = Image.fromarray(read_mask(outline, field.photograph.size).any(-1)).convert("L")
-    return Image.merge("RGB", (field.crop(disc, DISC_SIDE, SOFT), nothing, heat))
+    return Image.merge("RGB", (read_outline(field, outline, DISC_SIDE), nothing, heat))
 
 
 def prepare_discs(
@@ -120,7 +149,7 @@ def prepare_discs(
     """Yields the use of each photograph."""
     if not (outlines_folder or foveae_file):
         raise TrainingError("Give --outlines, --foveae or both.")
-    photographs, folder = images_by_stem(collected.photographs), collected.out / "disc"
+    photographs = images_by_stem(collected.photographs)
     outlines = images_by_stem(outlines_folder) if outlines_folder else {}
     foveae = read_foveae(foveae_file) if foveae_file else {}
     require_photographs(outlines, photographs, outlines_folder)
@@ -129,16 +158,11 @@ def prepare_discs(
     watched = collected.held_out(labelled)
     for stem, path in photographs.items():
         if stem not in labelled:
-            yield "skipped for lack of labels"
+            yield SKIPPED
             continue
         field = read_field(path)
         labels = disc_labels(field, outlines.get(stem), foveae.get(stem))
-        names = {"disc": f"{collected.source}_{stem}", "watch": f"{collected.source}test_{stem}"}
-        for earlier in names.values():
-            remove_example(folder, earlier)
-        use = "watch" if stem in watched else "disc"
-        save_example(folder, names[use], field.cropped_photograph(DISC_SIDE), labels)
-        yield use
+        yield collected.save_in("disc", stem, stem in watched, field, labels)
 
 
 def summarise(uses: Iterator[str]) -> str:

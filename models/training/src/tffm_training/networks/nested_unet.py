@@ -88,18 +88,22 @@ class NestedUnet(VesselNetwork):
         )
         self.head = doubling_head(widths[0], settings.outputs, bias=-2.5)
         self.detail = DetailStage(self.normalise.channels, widths[0]) if settings.detail_stage else None
+        self.tffm_places = [(row, DEPTH - row) for row in range(DEPTH + 1)]
+        if settings.tffm_after == "node":
+            self.tffm_places += [(row, column) for row in range(DEPTH) for column in range(1, DEPTH - row)]
         # Built last, so that one seed gives the same trunk with and without TFFM.
         self.tffm = nn.ModuleList(
-            build_tffm(row, settings) if tffm else nn.Identity() for row in range(DEPTH + 1)
+            build_tffm(row, settings) if tffm else nn.Identity() for row, _ in self.tffm_places
         )
 
     def nest(self, features: list[Tensor]) -> Tensor:
         rows = [[x] for x in features]
-        rows[DEPTH][0] = self.tffm[DEPTH](rows[DEPTH][0])
+        blocks = dict(zip(self.tffm_places, self.tffm, strict=True))
+        rows[DEPTH][0] = blocks[DEPTH, 0](rows[DEPTH][0])
         for column in range(1, DEPTH + 1):
             for row in range(DEPTH - column + 1):
                 x = self.nodes[f"{row}_{column}"](rows[row][:column], rows[row + 1][column - 1])
-                rows[row].append(self.tffm[row](x) if row + column == DEPTH else x)
+                rows[row].append(blocks[row, column](x) if (row, column) in blocks else x)
         return rows[0][-1]
 
     def decode(self, normalised: Tensor) -> Tensor:

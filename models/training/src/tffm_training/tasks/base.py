@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..augment import VaryEye, augment
-from ..data.examples import Example, stack
+from ..data.examples import Example
 from ..networks import Network
 from ..networks.normalise import RangeNormalise, build_normalise
 from ..settings import Recipe
@@ -67,12 +67,12 @@ class Task(ABC):
     def relabel(self, teachers: list[Network]) -> None:
         raise NotImplementedError("this task has no self-training")
 
-    def augmented(self, examples: list[Example], vary_eye: VaryEye) -> tuple[Tensor, Tensor]:
+    def augmented(self, rgb: Tensor, labels: Tensor, vary_eye: VaryEye) -> tuple[Tensor, Tensor]:
         """Normalised input, and labels."""
-        rgb, labels = stack(examples, self.device)
+        settings, twins = self.recipe.augmentation, self.recipe.loss.agreement > 0
         if isinstance(self.normalise, RangeNormalise):  # scaling afterwards would undo intensity shifts
-            return augment(self.normalise(rgb), labels, self.recipe.augmentation, vary_eye)
-        rgb, labels = augment(rgb, labels, self.recipe.augmentation, vary_eye)
+            return augment(self.normalise(rgb), labels, settings, vary_eye, twins)
+        rgb, labels = augment(rgb, labels, settings, vary_eye, twins)
         return self.normalise(rgb), labels
 
     @torch.no_grad()

@@ -31,7 +31,8 @@ class DiscTask(Task):
     def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
         parts: dict[str, list[Example]] = {"disc": [], "watch": []}
         for example in load_prepared(data / "disc", recipe.network.side, order=(0, 1, 2)):
-            parts["watch" if example.source.endswith("test") else "disc"].append(example)
+            example.planes = example.planes.to(device)
+            parts["watch" if example.is_held_out else "disc"].append(example)
         if not parts["disc"]:
             raise TrainingError(
                 f"{data / 'disc'} holds no photographs. Make it with the prepare-disc command."
@@ -47,7 +48,7 @@ class DiscTask(Task):
         odds = [self.recipe.data.source_odds.get(example.source, 1.0) for example in self.parts["disc"]]
         chance = seed_chance(self.recipe.seed, "batch", step)
         examples = chance.choices(self.parts["disc"], odds, k=self.recipe.data.batch)
-        return as_batch(*self.augmented(examples, vary_disc), examples)
+        return as_batch(*self.augmented(*stack(examples), vary_disc), examples)
 
     def loss(self, logits: Tensor, batch: Batch) -> Tensor:
         found, disc = logits[:, 0].sigmoid() * batch.known[:, 0], batch.truth[:, 0]
@@ -60,7 +61,7 @@ class DiscTask(Task):
         )
 
     def measure(self, network: Network, example: Example) -> Figures:
-        rgb, labels = stack([example], self.device)
+        rgb, labels = stack([example])
         logits, (disc, ignore, fovea) = network(rgb), labels[0]
         figures = {"loss": float(self.loss(logits, as_batch(rgb, labels, [example])))}
         if not ignore.any():  # only a full outline can be scored

@@ -11,10 +11,10 @@ from scipy import ndimage
 from torch import Tensor
 
 from ..augment.eye import vary_vessels
-from ..data.examples import Example, load_prepared, stack
-from ..data.fundus_avseg import load_fundus_avseg
-from ..errors import TrainingError
-from ..losses import vessel_loss
+from ..augment.haemorrhages import paste_haemorrhages
+from ..data.examples import Example, stack, store_labels
+from ..data.vessel_sets import load_vessel_sets
+from ..losses import agreement_loss, vessel_loss
 from ..morphology import dilate
 from ..networks import Network
 from ..settings import Recipe
@@ -25,25 +25,13 @@ from .self_training import label_by_teachers
 RECENT_PHOTOGRAPHS, STEPS_PER_NEW_PHOTOGRAPH = 16, 2
 
 
-def load_parts(recipe: Recipe, data: Path) -> dict[str, list[Example]]:
-    side = recipe.network.side
-    if recipe.data.layout == "fundus-avseg":
-        split = load_fundus_avseg(data, side, recipe.data.framing, recipe.seed)
-        return {"av": split["train"], "watch": split["validation"], "test": split["test"]}
-    folders = {"av", "watch", *(folder for odds in recipe.data.mix for folder in odds)}
-    parts = {folder: load_prepared(data / folder, side) for folder in sorted(folders)}
-    if not parts["av"]:
-        raise TrainingError(f"{data / 'av'} holds no photographs. Make the folder with the prepare command.")
-    return parts
-
-
 def known_pixels(truth: Tensor, has_classes: Tensor, margin: int) -> Tensor:
     """Where each plane of the truth can be trusted. Any vessel always can.
 
     The margin masks the background around a vessel of unknown class too, and a photograph with no classes
     is masked whole: trained on their negatives alone, a network learns that such cameras show neither class.
     """
-    unknown = ((truth[:, 2:] - truth[:, :1] - truth[:, 1:2]) * 4 - 0.5).clamp(0, 1)
+    unknown = ((truth[:, 2:3] - truth[:, :1] - truth[:, 1:2]) * 4 - 0.5).clamp(0, 1)
     labelled = (truth[:, :2].amax(1, keepdim=True) > 0.1) * (1 - unknown)
     classed = torch.maximum(1 - dilate(unknown, margin), labelled) * has_classes
     return torch.cat([classed, classed, torch.ones_like(classed)], 1)
@@ -65,8 +53,9 @@ def count_components(mask: Tensor) -> int:
 
 class VesselTask(Task):
     def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
-        super().__init__(recipe, load_parts(recipe, data), device)
+        super().__init__(recipe, load_vessel_sets(recipe, data, device), device)
         self.relabelled = False
+        self.donor_odds = [float(example.planes[6].sum().sqrt()) for example in self.parts.get("lesions", [])]
         self.recent_photograph = lru_cache(2 * RECENT_PHOTOGRAPHS)(self.photograph_to_crop)
 
     @property
@@ -79,7 +68,7 @@ class VesselTask(Task):
         odds = {
             folder: weight
             for folder, weight in mix[place % len(mix)].items()
-            if self.parts.get(folder) and (folder != "unlabelled" or self.relabelled)
+            if self.parts.get(folder) and (folder in ("av", "vessel") or self.relabelled)
         } or {"av": 1.0}
         return chance.choice(self.parts[chance.choices(list(odds), list(odds.values()))[0]])
 
@@ -89,14 +78,20 @@ class VesselTask(Task):
         shuffled = random.Random(repr((self.recipe.seed, epoch))).sample(examples, len(examples))
         return (shuffled * size)[index * size : (index + 1) * size]  # the last batch is filled from the first
 
-    def whole(self, examples: list[Example]) -> Batch:
-        normalised, truth = self.augmented(examples, vary_vessels)
-        has_classes = torch.stack([example.planes[3:5].amax() > 0 for example in examples]).to(self.device)
-        known = known_pixels(truth, has_classes.view(-1, 1, 1, 1), self.recipe.data.unknown_margin)
-        return Batch(normalised, truth, known)
+    def whole(self, examples: list[Example], chance: random.Random) -> Batch:
+        rgb, labels = stack(examples)
+        has_classes = labels[:, :2].amax((1, 2, 3), keepdim=True) > 0
+        for place in range(len(examples)):
+            if any(self.donor_odds) and chance.random() < self.recipe.augmentation.haemorrhage_share:
+                donor_rgb, donor_labels = stack(chance.choices(self.parts["lesions"], self.donor_odds))
+                paste_haemorrhages(rgb[place, None], labels[place, None], donor_rgb, donor_labels[:, 3:])
+        normalised, truth = self.augmented(rgb, labels, vary_vessels)
+        has_classes = has_classes.repeat(len(truth) // len(examples), 1, 1, 1)
+        return Batch(normalised, truth, known_pixels(truth, has_classes, self.recipe.data.unknown_margin))
 
     def photograph_to_crop(self, number: int) -> Batch:
-        return self.whole([self.draw(number, seed_chance(self.recipe.seed, "photograph", number))])
+        chance = seed_chance(self.recipe.seed, "photograph", number)
+        return self.whole([self.draw(number, chance)], chance)
 
     def busy_crop(self, step: int, side: int, chance: random.Random) -> Batch:
         """Of two random crops, the one with more vessel."""
@@ -118,18 +113,25 @@ class VesselTask(Task):
             crops = [self.busy_crop(step, data.crop, chance) for _ in range(data.batch)]
             return Batch(*(torch.cat(planes) for planes in zip(*crops, strict=True)))
         if data.mix:
-            return self.whole([self.draw(place, chance) for place in range(data.batch)])
-        return self.whole(self.next_in_epoch(step))
+            return self.whole([self.draw(place, chance) for place in range(data.batch)], chance)
+        return self.whole(self.next_in_epoch(step), chance)
 
     def loss(self, logits: Tensor, batch: Batch) -> Tensor:
-        return vessel_loss(logits, batch.truth, batch.known, self.recipe.loss)
+        loss, agreement = (
+            vessel_loss(logits, batch.truth, batch.known, self.recipe.loss),
+            self.recipe.loss.agreement,
+        )
+        return loss + agreement * agreement_loss(logits.sigmoid(), batch.truth) if agreement else loss
 
     def measure(self, network: Network, example: Example) -> Figures:
-        rgb, truth = stack([example], self.device)
+        rgb, truth = stack([example])
         logits, has_classes = network(rgb), truth[:, :2].amax() > 0
+        if not truth[0, 2].any():  # only its haemorrhages are labelled
+            drawn = logits[0, 2][truth[0, 3] > 0.5] > 0
+            return {"haemorrhage_as_vessel": 100 * float(drawn.float().mean())} if len(drawn) else {}
         known = known_pixels(truth, has_classes, margin=0)
         loss = vessel_loss(logits[:, : self.recipe.network.outputs], truth, known, self.recipe.loss)
-        found, wanted = decide(logits[0]) & (known[0] > 0.5), (truth[0] > 0.5) & (known[0] > 0.5)
+        found, wanted = decide(logits[0]) & (known[0] > 0.5), (truth[0, :3] > 0.5) & (known[0] > 0.5)
         planes = {"artery": 0, "vein": 1, "vessel": 2} if has_classes else {"vessel": 2}
         return {
             "loss": float(loss),
@@ -139,10 +141,10 @@ class VesselTask(Task):
         }
 
     def relabel(self, teachers: list[Network]) -> None:
-        for folder in ("vessel", "unlabelled"):
+        for folder in ("vessel", "unlabelled", "lesions"):
             for example in self.parts.get(folder, []):
-                rgb, labels = stack([example], self.device)
-                taught = label_by_teachers(teachers, rgb, labels[:, 2:] if folder == "vessel" else None)
-                example.planes[3:] = (taught[0] * 255).round().byte().cpu()
+                rgb, labels = stack([example])
+                drawn = labels[:, 2:3] if folder == "vessel" else None
+                store_labels(example, label_by_teachers(teachers, rgb, drawn, labels[:, 3:]))
         self.relabelled = True
         self.recent_photograph.cache_clear()

@@ -1,4 +1,4 @@
-import { sum } from '../../src/statistics';
+import { sum } from '../src/statistics';
 
 export const mean = (values: number[]): number => sum(values) / values.length;
 
