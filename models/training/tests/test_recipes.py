@@ -13,7 +13,7 @@ def test_a_switch_changes_one_setting_and_no_other():
 
 
 def test_pretraining_inherits_what_it_does_not_change():
-    first, last = load_stages("cpu", ["network.side=512", "pretraining.steps=7"])
+    first, last = load_stages("shipped", ["network.side=512", "pretraining.steps=7"])
     assert (first.steps, first.data.crop, first.variants) == (7, 448, ["baseline"])
     assert (last.steps, last.data.crop, last.variants) == (2800, None, ["tffm", "baseline"])
     assert first.network.side == last.network.side == 512
@@ -27,7 +27,7 @@ def test_a_recipe_can_be_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("recipe", "switches", "message"),
     [
-        ("papre", [], "one of: cpu, disc, fine-tune, gpu, paper, shipped, trial"),
+        ("papre", [], "one of: disc, fine-tune, gpu, paper, shipped, teacher, trial"),
         ("paper", ["loss.cldice=0"], "loss.cldice: Extra inputs"),
         ("paper", ["steps"], "A switch looks like"),
         ("paper", ["variants=[tffm"], "Cannot read the recipe"),

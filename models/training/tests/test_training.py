@@ -59,8 +59,8 @@ def test_the_loss_falls_and_the_export_runs_through_tffm_segment(raw, tmp_path):
     ("recipe", "switches"),
     [
         ("gpu", ["data.relabel_at=[0.2]"]),
-        ("cpu", ["network.pretrained=false", "pretraining.steps=4", "pretraining.data.crop=64"]),
-        ("shipped", [*TAUGHT, "variants=[baseline]", "teacher.steps=4"]),
+        ("shipped", ["network.pretrained=false", "pretraining.steps=4", "pretraining.data.crop=64"]),
+        ("teacher", [*TAUGHT, "variants=[baseline]", "teacher.steps=4"]),
     ],
 )
 def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path, monkeypatch, recipe, switches):
@@ -193,7 +193,7 @@ def test_a_teacher_labels_for_the_last_stage_which_starts_afresh(data, tmp_path,
     taught_by = []
     monkeypatch.setattr(VesselTask, "relabel", lambda task, teachers: taught_by.append(teachers))
     switches = [*SMALL, *TAUGHT, "steps=1", "teacher.steps=2", "teacher.data.relabel_at=[]"]
-    command("train", data, "--recipe", "shipped", "--out", tmp_path, *switches)
+    command("train", data, "--recipe", "teacher", "--out", tmp_path, *switches)
     ((teacher,),) = taught_by
     stored = read_checkpoint(tmp_path / "teacher/baseline.safetensors")
     torch.testing.assert_close(teacher.state_dict(), stored.network().state_dict())

@@ -1,34 +1,24 @@
-# Makes the shipped vessel weights, on a GPU. A large network learns first, and labels the photographs
-# that lack vessels or classes. Both shipped networks then learn from an ImageNet encoder, side by side.
+# The shipped vessel weights' settings, as two stages from an ImageNet encoder. The model card lists their runs.
+# The second trains both networks from the first one's trunk, on the same whole photographs.
 variants: [tffm, baseline]
 seed: 5
-steps: 4000
-reports: 4
-compile: true
+steps: 2800
+reports: 6
 network:
   encoder: efficientnet_b0.ra_in1k
   pretrained: true
   detail_stage: true
 data:
-  batch: 6
-  mix:
-    - {av: 1}
-    - {av: 1}
-    - {av: 0.4, vessel: 0.6}
-    - {vessel: 0.4, unlabelled: 0.6}
-    - {unlabelled: 1}
-    - {lesions: 0.7, unlabelled: 0.3}
+  batch: 1
+  mix: [{av: 0.7, vessel: 0.05, unlabelled: 0.25}] # more of ORVS makes vessels too narrow on unseen cameras
   unknown_margin: 3
-  redraw_walls: true
+  relabel_at: [0] # the trunk labels the photographs that lack classes or vessels
 augmentation:
   kind: camera
-  zoom: [0.75, 1.7]
-  tinted_surround_share: 0.05
-  trimmed_rim_share: 0.7
-  defocus_share: 0.35
-  haemorrhage_share: 0.34
+  zoom: [0.75, 1.8]
+  tinted_surround_share: 0.1
 loss:
-  false_negative_weight: 0.5 # the paper's 0.65 draws vessels too wide
+  false_negative_weight: 0.45 # the paper's 0.65 draws vessels too wide
   cl_dice: 0.5
   skeleton_rounds: 4
   skeleton_shrink: 2
@@ -36,27 +26,34 @@ loss:
   artery_against_vein: 0.5
   fragments: 8
   junctions: 2
-  haemorrhages: 15
-  agreement: 1
 optimiser:
   muon: true
-  rate: 4.0e-3
-  backbone_rate: 1.0e-3
+  rate: 1.6e-3
+  backbone_rate: 2.0e-4
+  tffm_rate: 3.0e-3
   betas: [0.9, 0.99]
   weight_decay: 0.05
   decay_biases: false
   clip_norm: 1
-  warmup_steps: 60
-  hold_share: 0.35
-  final_rate_share: 0.01
-  averaging_rate: 0.005
+  warmup_steps: 40
+  hold_share: 0.3
+  final_rate_share: 0.02
+  averaging_rate: 0.004
+  freeze_statistics: true # one photograph is too few for batch statistics
+  tffm_start: open
 
-teacher:
+pretraining: # the trunk alone, on crops
   variants: [baseline]
   seed: 3
-  steps: 1800
-  network: {encoder: convnext_tiny.in12k_ft_in1k}
-  data:
-    mix: [{av: 1}, {av: 1}, {av: 1}, {vessel: 1}, {av: 0.3, unlabelled: 0.7}, {lesions: 0.7, unlabelled: 0.3}]
-    relabel_at: [0.55]
-  optimiser: {backbone_rate: 3.0e-4, averaging_rate: 0.01}
+  steps: 6200
+  data: {batch: 3, crop: 448, mix: [{av: 0.75, vessel: 0.25}], relabel_at: [0.5]}
+  augmentation: {zoom: [0.75, 1.7]}
+  loss: {false_negative_weight: 0.58, cl_dice: 0, cross_entropy: 3, fragments: 15, junctions: 3}
+  optimiser:
+    rate: 4.0e-3
+    backbone_rate: 7.0e-4
+    warmup_steps: 50
+    hold_share: 0.4
+    final_rate_share: 0.2
+    averaging_rate: 0.005
+    freeze_statistics: false
