@@ -1,6 +1,7 @@
-const js = require('@eslint/js');
-const globals = require('globals');
-const ts = require('typescript-eslint');
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
 
 const PLATFORM_GLOBALS = [
   'window',
@@ -18,10 +19,10 @@ const PLATFORM_GLOBALS = [
   'Buffer',
 ];
 
-module.exports = ts.config(
+export default defineConfig(
   { ignores: ['**/dist/', '.cache/', '**/.cache/', 'extension/public/', '**/.venv/'] },
   js.configs.recommended,
-  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['**/*.ts', '**/*.tsx'], extends: [ts.configs.strict] },
   {
     files: ['{src,cli,extension,modes,scripts}/**/*.{ts,tsx}'],

@@ -1,7 +1,8 @@
-module.exports = {
+export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  transform: { '\\.tsx?$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  extensionsToTreatAsEsm: ['.ts', '.tsx'],
+  transform: { '\\.tsx?$': ['@swc/jest', { jsc: { target: 'esnext', experimental: { keepImportAttributes: true } } }] },
   testEnvironment: '<rootDir>/test/support/environment.js',
   sandboxInjectedGlobals: ['Math'],
   testTimeout: 180_000,

@@ -1,17 +1,18 @@
-const CopyPlugin = require('copy-webpack-plugin');
-const path = require('node:path');
+import CopyPlugin from 'copy-webpack-plugin';
+import { createRequire } from 'node:module';
+import path from 'node:path';
 
-const at = (...parts) => path.join(__dirname, ...parts);
+const require = createRequire(import.meta.url);
+const at = (...parts) => path.join(import.meta.dirname, ...parts);
 
 const bundle = (config) => ({
   mode: 'production',
-  context: __dirname,
+  context: import.meta.dirname,
   devtool: false,
   performance: false,
   // With a mock __filename, the codecs would look for their WebAssembly at the site's root.
   node: false,
   resolve: {
-    extensions: ['.ts', '.tsx', '.js'],
     // The codecs and dicom-parser name Node's modules in branches that a browser never takes.
     fallback: { fs: false, path: false, zlib: false, crypto: false },
   },
@@ -64,4 +65,4 @@ const launcher = bundle({
   output: { path: at('dist/launcher'), filename: 'app-config.js', publicPath: '' },
 });
 
-module.exports = [ohifPackage('extension'), ohifPackage('modes/retinal-vessels'), worker, launcher];
+export default [ohifPackage('extension'), ohifPackage('modes/retinal-vessels'), worker, launcher];

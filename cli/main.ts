@@ -1,14 +1,14 @@
 import { Command } from 'commander';
-import { InputError } from '../src/errors';
-import { PRODUCT, RESEARCH_NOTICE } from '../src/product';
-import { addEvaluateCommand } from './commands/evaluate';
-import { addMeasureCommand } from './commands/measure';
-import { addMergeCommand } from './commands/merge';
-import { addSegmentCommand } from './commands/segment';
-import { EXIT } from './exit-status';
-import { printable } from './platform/progress';
-import { isSystemError } from './platform/system-error';
-import { addViewCommand } from './viewer/view-command';
+import { InputError } from '../src/errors.ts';
+import { PRODUCT, RESEARCH_NOTICE } from '../src/product.ts';
+import { addEvaluateCommand } from './commands/evaluate.ts';
+import { addMeasureCommand } from './commands/measure.ts';
+import { addMergeCommand } from './commands/merge.ts';
+import { addSegmentCommand } from './commands/segment.ts';
+import { EXIT } from './exit-status.ts';
+import { printable } from './platform/progress.ts';
+import { isSystemError } from './platform/system-error.ts';
+import { addViewCommand } from './viewer/view-command.ts';
 
 const program = new Command('tffm')
   .description(`Retinal arteries and veins from fundus photographs. ${RESEARCH_NOTICE}`)

@@ -1,14 +1,14 @@
-import type { VesselMasks } from '../src/classes';
-import { requireFitForNetworks } from '../src/dicom/suitability';
-import { findLandmarks, type Landmarks } from '../src/measure/landmarks';
-import type { Photograph } from '../src/photograph';
-import type { Quality } from '../src/quality/quality';
-import type { Repair } from '../src/repair/repair';
-import type { Provenance } from '../src/segmentation/models';
-import { runPipeline, type Stage } from '../src/segmentation/pipeline';
-import { prepare, type Prediction } from '../src/segmentation/prediction';
-import { loadNetwork } from './platform/load-network';
-import { modelPath, resolveModel, type Model } from './platform/model';
+import type { VesselMasks } from '../src/classes.ts';
+import { requireFitForNetworks } from '../src/dicom/suitability.ts';
+import { findLandmarks, type Landmarks } from '../src/measure/landmarks.ts';
+import type { Photograph } from '../src/photograph.ts';
+import type { Quality } from '../src/quality/quality.ts';
+import type { Repair } from '../src/repair/repair.ts';
+import type { Provenance } from '../src/segmentation/models.ts';
+import { runPipeline, type Stage } from '../src/segmentation/pipeline.ts';
+import { prepare, type Prediction } from '../src/segmentation/prediction.ts';
+import { loadNetwork } from './platform/load-network.ts';
+import { modelPath, resolveModel, type Model } from './platform/model.ts';
 
 export interface SegmenterOptions {
   /** `tffm` (the default), `baseline` or the path of an ONNX file. */

@@ -3,11 +3,11 @@ import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { extract } from 'tar';
-import { PACKAGE_ROOT } from '../cli/platform/package-root';
-import { PhotographFolder } from '../cli/viewer/photograph-folder';
-import { SITE } from '../cli/viewer/server';
-import { MODE_ROUTE } from '../extension/src/ids';
+import { extractSync } from 'tar';
+import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import { PhotographFolder } from '../cli/viewer/photograph-folder.ts';
+import { SITE } from '../cli/viewer/server.ts';
+import { MODE_ROUTE } from '../extension/src/ids.ts';
 
 // extension/site/host-modules.ts depends on this very build.
 const OHIF_VERSION = '3.13.2';
@@ -29,9 +29,9 @@ function unpackOhif(): void {
     execSync(`npm pack --silent @ohif/app@${OHIF_VERSION} --pack-destination . --dry-run=false`, { cwd: at('.cache') });
     if (!isIntact()) throw new Error(`@ohif/app ${OHIF_VERSION} does not match its checksum.`);
   }
-  const unpack = { file: tarball, cwd: SITE, sync: true } as const;
-  extract({ ...unpack, strip: 2, filter: (name) => name.startsWith('package/dist/') && !UNUSED.test(name) });
-  extract({ ...unpack, strip: 1 }, ['package/LICENSE']);
+  const unpack = { file: tarball, cwd: SITE };
+  extractSync({ ...unpack, strip: 2, filter: (name) => name.startsWith('package/dist/') && !UNUSED.test(name) });
+  extractSync({ ...unpack, strip: 1 }, ['package/LICENSE']);
   fs.renameSync(path.join(SITE, 'LICENSE'), path.join(SITE, 'LICENSE-OHIF.txt'));
 }
 
@@ -76,4 +76,4 @@ fs.cpSync(at('extension/public'), SITE, { recursive: true });
 fs.copyFileSync(at('dist/launcher/app-config.js'), path.join(SITE, 'app-config.js'));
 fs.copyFileSync(at('extension/dist/index.umd.js'), path.join(SITE, 'tffm/extension.js'));
 fs.copyFileSync(at('modes/retinal-vessels/dist/index.umd.js'), path.join(SITE, 'tffm/mode.js'));
-void addSample();
+await addSample();

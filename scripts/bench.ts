@@ -3,13 +3,13 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import path from 'node:path';
 import { program } from 'commander';
 import sharp from 'sharp';
-import { listOf } from '../cli/commands/parse';
-import { PACKAGE_ROOT } from '../cli/platform/package-root';
-import { commandTable, libraryTable, networksTable, type Sample } from './bench/ours';
-import { filesIn, lwnetTable, plainPythonTable } from './bench/peers';
-import { viewerTable } from './bench/viewer';
-import { fillPage } from './generated-docs';
-import { scratchFolder } from './scratch-folder';
+import { listOf } from '../cli/commands/parse.ts';
+import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import { commandTable, libraryTable, networksTable, type Sample } from './bench/ours.ts';
+import { filesIn, lwnetTable, plainPythonTable } from './bench/peers.ts';
+import { viewerTable } from './bench/viewer.ts';
+import { fillPage } from './generated-docs.ts';
+import { scratchFolder } from './scratch-folder.ts';
 
 const TABLES = ['command', 'library', 'networks', 'lwnet', 'plain-python', 'viewer'] as const;
 

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { loadNetwork } from '../cli/platform/load-network';
-import { sharpReader } from '../cli/platform/raster';
-import type { VesselMasks } from '../src/classes';
-import type { RgbImage } from '../src/image/image';
-import { masksOf, predict, prepare } from '../src/segmentation/prediction';
+import { loadNetwork } from '../cli/platform/load-network.ts';
+import { sharpReader } from '../cli/platform/raster.ts';
+import type { VesselMasks } from '../src/classes.ts';
+import type { RgbImage } from '../src/image/image.ts';
+import { masksOf, predict, prepare } from '../src/segmentation/prediction.ts';
 
 export function readPicture(file: string): Promise<RgbImage> {
   return sharpReader.decode(readFileSync(file));

@@ -3,12 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { program } from 'commander';
-import type { Evaluation } from '../cli/evaluate/evaluate';
-import { PACKAGE_ROOT } from '../cli/platform/package-root';
-import { PAPER_SIDE } from '../src/evaluation/metrics';
-import { ownSizeTable, table5, table6, table7, type Comparison } from './evaluate/tables';
-import { fillPage } from './generated-docs';
-import { scratchFolder } from './scratch-folder';
+import type { Evaluation } from '../cli/evaluate/evaluate.ts';
+import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import { PAPER_SIDE } from '../src/evaluation/metrics.ts';
+import { ownSizeTable, table5, table6, table7, type Comparison } from './evaluate/tables.ts';
+import { fillPage } from './generated-docs.ts';
+import { scratchFolder } from './scratch-folder.ts';
 
 program
   .name('npm run evaluate --')

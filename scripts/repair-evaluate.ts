@@ -2,14 +2,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { program } from 'commander';
-import { PACKAGE_ROOT } from '../cli/platform/package-root';
-import { sharpReader } from '../cli/platform/raster';
-import { createSegmenter } from '../cli/segmenter';
-import { masksFromLabels } from '../src/evaluation/labels';
-import { fillPage } from './generated-docs';
-import { seeOnce } from './repair/predictions';
-import { scoreRepair } from './repair/score';
-import { accuracyTable, trustTable, worstTable, type ScoredSet } from './repair/tables';
+import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import { sharpReader } from '../cli/platform/raster.ts';
+import { createSegmenter } from '../cli/segmenter.ts';
+import { masksFromLabels } from '../src/evaluation/labels.ts';
+import { fillPage } from './generated-docs.ts';
+import { seeOnce } from './repair/predictions.ts';
+import { scoreRepair } from './repair/score.ts';
+import { accuracyTable, trustTable, worstTable, type ScoredSet } from './repair/tables.ts';
 
 async function evaluate(folder: string, { cache, threads }: { cache: string; threads?: number }): Promise<void> {
   const segmenter = await createSegmenter({ threads });

@@ -1,20 +1,20 @@
 // Rebuilds the pictures and times in docs/repair.md from the sample photograph.
 import path from 'node:path';
 import sharp from 'sharp';
-import { PACKAGE_ROOT } from '../cli/platform/package-root';
-import { sharpReader } from '../cli/platform/raster';
-import { createSegmenter } from '../cli/segmenter';
-import { mapClasses } from '../src/classes';
-import { joinPoints, removeFragment, swapVessel } from '../src/edit/corrections';
-import { pointsOf } from '../src/graph/junctions';
-import { buildVesselGraph } from '../src/graph/vessel-graph';
-import { middleOf } from '../src/repair/proposal';
-import { repairMasks } from '../src/repair/repair';
-import { masksOf } from '../src/segmentation/prediction';
-import { median } from '../src/statistics';
-import { fillPage, markdownTable } from './generated-docs';
-import { savePicture } from './repair/picture';
-import { see } from './repair/predictions';
+import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import { sharpReader } from '../cli/platform/raster.ts';
+import { createSegmenter } from '../cli/segmenter.ts';
+import { mapClasses } from '../src/classes.ts';
+import { joinPoints, removeFragment, swapVessel } from '../src/edit/corrections.ts';
+import { pointsOf } from '../src/graph/junctions.ts';
+import { buildVesselGraph } from '../src/graph/vessel-graph.ts';
+import { middleOf } from '../src/repair/proposal.ts';
+import { repairMasks } from '../src/repair/repair.ts';
+import { masksOf } from '../src/segmentation/prediction.ts';
+import { median } from '../src/statistics.ts';
+import { fillPage, markdownTable } from './generated-docs.ts';
+import { savePicture } from './repair/picture.ts';
+import { see } from './repair/predictions.ts';
 
 const [NETWORK_SIDE, EIGHT_MEGAPIXELS] = [1024, 2830];
 const RUNS = 21;

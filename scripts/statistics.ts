@@ -1,4 +1,4 @@
-import { sum } from '../src/statistics';
+import { sum } from '../src/statistics.ts';
 
 export const mean = (values: number[]): number => sum(values) / values.length;
 

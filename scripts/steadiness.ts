@@ -2,18 +2,18 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { program } from 'commander';
-import { modelPath } from '../cli/platform/model';
-import { classEntries, unionOf, type VesselMasks } from '../src/classes';
-import { masksFromLabels } from '../src/evaluation/labels';
-import { findRuns } from '../src/image/components';
-import { thin } from '../src/graph/thin';
-import type { Mask, RgbImage } from '../src/image/image';
-import { sum } from '../src/statistics';
-import { defocus, trimRim, withSharp } from '../test/measure/support/degrade';
-import { areaOf, diceOf } from '../test/support/photographs';
-import { picturesOf, plainSegmenter, readPicture, setsOf, type Segment } from './data-sets';
-import { fillPage, markdownTable } from './generated-docs';
-import { mean } from './statistics';
+import { modelPath } from '../cli/platform/model.ts';
+import { classEntries, unionOf, type VesselMasks } from '../src/classes.ts';
+import { masksFromLabels } from '../src/evaluation/labels.ts';
+import { findRuns } from '../src/image/components.ts';
+import { thin } from '../src/graph/thin.ts';
+import type { Mask, RgbImage } from '../src/image/image.ts';
+import { sum } from '../src/statistics.ts';
+import { defocus, trimRim, withSharp } from '../test/measure/support/degrade.ts';
+import { areaOf, diceOf } from '../test/support/photographs.ts';
+import { picturesOf, plainSegmenter, readPicture, setsOf, type Segment } from './data-sets.ts';
+import { fillPage, markdownTable } from './generated-docs.ts';
+import { mean } from './statistics.ts';
 
 function mirrored(mask: Mask): Mask {
   const data = mask.data.slice();

@@ -2,13 +2,13 @@
 import { globSync } from 'node:fs';
 import path from 'node:path';
 import { program } from 'commander';
-import { unionOf } from '../src/classes';
-import { masksFromLabels } from '../src/evaluation/labels';
-import { findComponents } from '../src/image/components';
-import { diceOf } from '../test/support/photographs';
-import { foldersIn, picturesOf, plainSegmenter, readPicture, setsOf } from './data-sets';
-import { fillPage, markdownTable } from './generated-docs';
-import { mean, standardDeviation } from './statistics';
+import { unionOf } from '../src/classes.ts';
+import { masksFromLabels } from '../src/evaluation/labels.ts';
+import { findComponents } from '../src/image/components.ts';
+import { diceOf } from '../test/support/photographs.ts';
+import { foldersIn, picturesOf, plainSegmenter, readPicture, setsOf } from './data-sets.ts';
+import { fillPage, markdownTable } from './generated-docs.ts';
+import { mean, standardDeviation } from './statistics.ts';
 
 /** By folder. The first is what the others are compared with. */
 const ARMS = { baseline: 'Without TFFM', level: 'A block on each level', node: 'A block after every node' };

@@ -3,15 +3,15 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../cli/platform/model';
-import type { BrowserBackend } from '../extension/src/worker/builds';
-import { classEntries } from '../src/classes';
-import { readSeg } from '../src/dicom/read-seg';
-import { BACKEND_LABELS, MODEL_NAMES, MODELS } from '../src/segmentation/models';
-import { diceOf, photographOf, SAMPLE } from '../test/support/photographs';
-import { customise, serveViewer, Viewer } from '../test/support/viewer';
-import { compareBackends, launchWithWebGpu, LEAST_DICE, PASSES, subjectOf } from '../test/support/webgpu';
-import { fillPage, markdownTable } from './generated-docs';
+import { modelPath } from '../cli/platform/model.ts';
+import type { BrowserBackend } from '../extension/src/worker/builds.ts';
+import { classEntries } from '../src/classes.ts';
+import { readSeg } from '../src/dicom/read-seg.ts';
+import { BACKEND_LABELS, MODEL_NAMES, MODELS } from '../src/segmentation/models.ts';
+import { diceOf, photographOf, SAMPLE } from '../test/support/photographs.ts';
+import { customise, serveViewer, Viewer } from '../test/support/viewer.ts';
+import { compareBackends, launchWithWebGpu, LEAST_DICE, PASSES, subjectOf } from '../test/support/webgpu.ts';
+import { fillPage, markdownTable } from './generated-docs.ts';
 
 /** Enough for a software adapter. */
 const PATIENCE_S = 3600;

@@ -1,5 +1,5 @@
-import { findRuns, paintRuns } from './image/components';
-import type { Mask, Size } from './image/image';
+import { findRuns, paintRuns } from './image/components.ts';
+import type { Mask, Size } from './image/image.ts';
 
 /** `vessel` is a vessel of unknown class: all that a red-free photograph can show. */
 export const VESSEL_CLASSES = ['artery', 'vein', 'vessel'] as const;

@@ -1,4 +1,4 @@
-import { isDicom } from './dicom/signature';
+import { isDicom } from './dicom/signature.ts';
 
 /** The pictures that every command takes. A signature is matched against the first bytes, read as Latin-1. */
 const RASTER_FORMATS = {

@@ -1,36 +1,36 @@
 // The pure library: it runs alike in Node, a page and a worker.
-export { VESSEL_CLASSES, type ByClass, type VesselClass, type VesselMasks } from './classes';
-export { InputError } from './errors';
-export { MAX_PIXELS, type Mask, type Point, type RgbImage, type Size } from './image/image';
-export { describeFile, readPhotograph, type NamedBytes, type Photograph, type Source } from './photograph';
-export type { RasterReader } from './raster';
-export { PRODUCT, RESEARCH_NOTICE } from './product';
+export { VESSEL_CLASSES, type ByClass, type VesselClass, type VesselMasks } from './classes.ts';
+export { InputError } from './errors.ts';
+export { MAX_PIXELS, type Mask, type Point, type RgbImage, type Size } from './image/image.ts';
+export { describeFile, readPhotograph, type NamedBytes, type Photograph, type Source } from './photograph.ts';
+export type { RasterReader } from './raster.ts';
+export { PRODUCT, RESEARCH_NOTICE } from './product.ts';
 
-export { findFieldOfView, type FieldOfView } from './segmentation/field-of-view';
-export { checkNetwork } from './segmentation/check';
-export { MODELS, provenanceOf, type Backend, type ModelName, type Provenance } from './segmentation/models';
-export { networkOf, type Network } from './segmentation/network';
-export { masksOf, predict, prepare, type Prediction } from './segmentation/prediction';
+export { findFieldOfView, type FieldOfView } from './segmentation/field-of-view.ts';
+export { checkNetwork } from './segmentation/check.ts';
+export { MODELS, provenanceOf, type Backend, type ModelName, type Provenance } from './segmentation/models.ts';
+export { networkOf, type Network } from './segmentation/network.ts';
+export { masksOf, predict, prepare, type Prediction } from './segmentation/prediction.ts';
 
-export { analyseConnectivity, type Connectivity, type ConnectivityMetrics } from './graph/connectivity';
-export { buildVesselGraph, type VesselGraph } from './graph/vessel-graph';
-export { repairMasks, type Repair } from './repair/repair';
-export { describeTrees, toGraphMl, type VesselTrees } from './trees/export';
+export { analyseConnectivity, type Connectivity, type ConnectivityMetrics } from './graph/connectivity.ts';
+export { buildVesselGraph, type VesselGraph } from './graph/vessel-graph.ts';
+export { repairMasks, type Repair } from './repair/repair.ts';
+export { describeTrees, toGraphMl, type VesselTrees } from './trees/export.ts';
 
-export { findLandmarks, type Disc, type Landmarks } from './measure/landmarks';
-export { measureVessels, type MeasureInput, type Measurements } from './measure/measure';
-export type { Measurement } from './measure/measurement';
-export { assessQuality, requireRetina, type Quality } from './quality/quality';
-export { reportPage } from './report/page';
-export { measurementJson, measurementRow } from './report/rows';
+export { findLandmarks, type Disc, type Landmarks } from './measure/landmarks.ts';
+export { measureVessels, type MeasureInput, type Measurements } from './measure/measure.ts';
+export type { Measurement } from './measure/measurement.ts';
+export { assessQuality, requireRetina, type Quality } from './quality/quality.ts';
+export { reportPage } from './report/page.ts';
+export { measurementJson, measurementRow } from './report/rows.ts';
 
-export type { Header } from './dicom/header';
-export { readSeg } from './dicom/read-seg';
-export { writePhotograph, type DicomFile } from './dicom/write';
-export { writeSeg } from './dicom/write-seg';
-export { writeSr } from './dicom/write-sr';
+export type { Header } from './dicom/header.ts';
+export { readSeg } from './dicom/read-seg.ts';
+export { writePhotograph, type DicomFile } from './dicom/write.ts';
+export { writeSeg } from './dicom/write-seg.ts';
+export { writeSr } from './dicom/write-sr.ts';
 
-export { labelsFromMasks, masksFromLabels, type LabelValues } from './evaluation/labels';
-export { compareMasks, METRICS, type Metric, type Scores } from './evaluation/metrics';
-export { scoreMasks, type PictureScores } from './evaluation/score';
-export { differenceOf, summarise, type Summary } from './evaluation/summary';
+export { labelsFromMasks, masksFromLabels, type LabelValues } from './evaluation/labels.ts';
+export { compareMasks, METRICS, type Metric, type Scores } from './evaluation/metrics.ts';
+export { scoreMasks, type PictureScores } from './evaluation/score.ts';
+export { differenceOf, summarise, type Summary } from './evaluation/summary.ts';

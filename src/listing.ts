@@ -1,7 +1,7 @@
-import type { Header } from './dicom/header';
-import { contentUids } from './dicom/uid';
-import { describeFile, type NamedBytes } from './photograph';
-import type { RasterReader } from './raster';
+import type { Header } from './dicom/header.ts';
+import { contentUids } from './dicom/uid.ts';
+import { describeFile, type NamedBytes } from './photograph.ts';
+import type { RasterReader } from './raster.ts';
 
 /** A file as the study list knows it. */
 export interface ListedFile {

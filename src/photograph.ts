@@ -1,16 +1,16 @@
-import { frameToRgb } from './dicom/colour';
-import { readDataset } from './dicom/dataset';
-import { readFrame } from './dicom/frames';
-import { readHeader, statedAspect, type Header } from './dicom/header';
-import { isDicom } from './dicom/signature';
-import { SECONDARY_CAPTURE } from './dicom/sop-classes';
-import { requirePhotographClass } from './dicom/suitability';
-import { contentUids } from './dicom/uid';
-import { asLongString } from './dicom/values';
-import { InputError } from './errors';
-import type { RgbImage, Size } from './image/image';
-import type { RasterReader } from './raster';
-import { fitsField } from './segmentation/field-of-view';
+import { frameToRgb } from './dicom/colour.ts';
+import { readDataset } from './dicom/dataset.ts';
+import { readFrame } from './dicom/frames.ts';
+import { readHeader, statedAspect, type Header } from './dicom/header.ts';
+import { isDicom } from './dicom/signature.ts';
+import { SECONDARY_CAPTURE } from './dicom/sop-classes.ts';
+import { requirePhotographClass } from './dicom/suitability.ts';
+import { contentUids } from './dicom/uid.ts';
+import { asLongString } from './dicom/values.ts';
+import { InputError } from './errors.ts';
+import type { RgbImage, Size } from './image/image.ts';
+import type { RasterReader } from './raster.ts';
+import { fitsField } from './segmentation/field-of-view.ts';
 
 /** Which picture a result belongs to. */
 export interface Source {

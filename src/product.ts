@@ -1,4 +1,4 @@
-import metadata from '../package.json';
+import metadata from '../package.json' with { type: 'json' };
 
 export const PRODUCT = { name: 'TFFM Vessels', version: metadata.version } as const;
 

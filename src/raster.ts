@@ -1,7 +1,7 @@
-import { InputError } from './errors';
-import { FORMAT_LIST, formatOf, type FileFormat, type RasterFormat } from './formats';
-import type { RgbImage, Size } from './image/image';
-import { layoutOfJpeg } from './image/jpeg';
+import { InputError } from './errors.ts';
+import { FORMAT_LIST, formatOf, type FileFormat, type RasterFormat } from './formats.ts';
+import type { RgbImage, Size } from './image/image.ts';
+import { layoutOfJpeg } from './image/jpeg.ts';
 
 /** The platform's reader of pictures that are not DICOM. Both calls honour EXIF rotation; transparency becomes black. */
 export interface RasterReader {

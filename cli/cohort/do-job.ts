@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
-import { messageOf } from '../../src/errors';
-import type { NamedBytes } from '../../src/photograph';
-import type { Row } from '../../src/report/rows';
-import { readInput } from '../platform/files';
-import { frameStem, type Suffix } from './names';
-import type { Job } from './plan';
-import { stage, type Successor } from './staging';
-import { failedRow, unfinished } from './unfinished';
+import { messageOf } from '../../src/errors.ts';
+import type { NamedBytes } from '../../src/photograph.ts';
+import type { Row } from '../../src/report/rows.ts';
+import { readInput } from '../platform/files.ts';
+import { frameStem, type Suffix } from './names.ts';
+import type { Job } from './plan.ts';
+import { stage, type Successor } from './staging.ts';
+import { failedRow, unfinished } from './unfinished.ts';
 
 export interface FrameResult {
   row: Row;

@@ -1,7 +1,7 @@
-import type { Row } from '../../src/report/rows';
-import type { Fingerprint } from './fingerprint';
-import type { Method } from './method';
-import type { Format } from './names';
+import type { Row } from '../../src/report/rows.ts';
+import type { Fingerprint } from './fingerprint.ts';
+import type { Method } from './method.ts';
+import type { Format } from './names.ts';
 
 /** What a run asks for. */
 export interface Request<Measuring = object> {

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../src/errors';
-import { FORMAT_LIST, withoutExtension } from '../../src/formats';
-import { formatOfFile, isFolder, listFolder, type LeftOut } from '../platform/folders';
-import { outputFinder } from './own-outputs';
+import { InputError } from '../../src/errors.ts';
+import { FORMAT_LIST, withoutExtension } from '../../src/formats.ts';
+import { formatOfFile, isFolder, listFolder, type LeftOut } from '../platform/folders.ts';
+import { outputFinder } from './own-outputs.ts';
 
 export interface Input {
   /** Absolute. */

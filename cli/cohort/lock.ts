@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utime
 import { hostname, uptime } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { InputError } from '../../src/errors';
-import { causeOf, isSystemError } from '../platform/system-error';
-import { OutputFolder, STATE } from './output-folder';
-import { finishCommit } from './staging';
+import { InputError } from '../../src/errors.ts';
+import { causeOf, isSystemError } from '../platform/system-error.ts';
+import { OutputFolder, STATE } from './output-folder.ts';
+import { finishCommit } from './staging.ts';
 
 /** Runs may share a folder only as different shards of one team. */
 export interface Seat {

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Entry } from './entry';
-import { sha256Of, sizeInStamp, stampOf } from './fingerprint';
-import type { Input } from './inputs';
+import type { Entry } from './entry.ts';
+import { sha256Of, sizeInStamp, stampOf } from './fingerprint.ts';
+import type { Input } from './inputs.ts';
 
 /** An entry without its rows, of which a cohort has too many to hold. */
 export interface Known extends Omit<Entry, 'rows'> {
@@ -20,13 +20,14 @@ type Located = Pick<Known, 'file' | 'stamp'>;
 
 /** Finds each input's earlier results by its content. It reads a file only where size and name leave a doubt. */
 export class Matcher {
+  private readonly entries: Known[];
+  private readonly isCorrected: (entry: Known) => boolean;
   private readonly checksums = new Map<string, string | undefined>();
   private readonly stamps = new Map<string, string | undefined>();
 
-  constructor(
-    private readonly entries: Known[],
-    private readonly isCorrected: (entry: Known) => boolean,
-  ) {
+  constructor(entries: Known[], isCorrected: (entry: Known) => boolean) {
+    this.entries = entries;
+    this.isCorrected = isCorrected;
     for (const entry of entries)
       if (entry.sha256 && this.isInPlace(entry)) this.checksums.set(entry.file, entry.sha256);
   }

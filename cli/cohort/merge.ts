@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { InputError } from '../../src/errors';
-import { listFolder } from '../platform/folders';
-import { doneFrames, type Entry } from './entry';
-import { ownershipOf } from './fingerprint';
-import type { Lock } from './lock';
-import { describeDifference, isAlike, type Method } from './method';
-import { fold, possibleStems } from './names';
-import type { OutputFolder } from './output-folder';
-import { commit, stage } from './staging';
+import { InputError } from '../../src/errors.ts';
+import { listFolder } from '../platform/folders.ts';
+import { doneFrames, type Entry } from './entry.ts';
+import { ownershipOf } from './fingerprint.ts';
+import type { Lock } from './lock.ts';
+import { describeDifference, isAlike, type Method } from './method.ts';
+import { fold, possibleStems } from './names.ts';
+import type { OutputFolder } from './output-folder.ts';
+import { commit, stage } from './staging.ts';
 
 /**
  * Copies other folders' results into one, and returns the files that someone's own were in the way of.

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MODELS, MODEL_NAMES } from '../../src/segmentation/models';
+import { MODELS, MODEL_NAMES } from '../../src/segmentation/models.ts';
 
 /** What all the results in one table have in common. The scale is not part of it, since cameras differ. */
 export interface Method {

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { InputError } from '../../src/errors';
-import { listFolder } from '../platform/folders';
-import { entryFromJson, entryToJson, type Entry } from './entry';
-import { likelyOwnershipOf, ownershipOf, type Fingerprint, type Ownership } from './fingerprint';
+import { InputError } from '../../src/errors.ts';
+import { listFolder } from '../platform/folders.ts';
+import { entryFromJson, entryToJson, type Entry } from './entry.ts';
+import { likelyOwnershipOf, ownershipOf, type Fingerprint, type Ownership } from './fingerprint.ts';
 
 export const TABLE = 'results.csv';
 export const STATE = '.tffm';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { fold, isTableName, possibleStems } from './names';
-import { OutputFolder } from './output-folder';
+import { fold, isTableName, possibleStems } from './names.ts';
+import { OutputFolder } from './output-folder.ts';
 
 type Test = (file: string) => boolean;
 

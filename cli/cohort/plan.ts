@@ -1,13 +1,13 @@
-import { InputError } from '../../src/errors';
-import { listFolder } from '../platform/folders';
-import { doneFrames, type Entry, type Request } from './entry';
-import { keyOf } from './fingerprint';
-import type { Input } from './inputs';
-import { Matcher, type Known, type Match } from './matching';
-import { describeDifference, isAlike } from './method';
-import { Stems } from './names';
-import type { OutputFolder } from './output-folder';
-import { isInShard, type Shard } from './shards';
+import { InputError } from '../../src/errors.ts';
+import { listFolder } from '../platform/folders.ts';
+import { doneFrames, type Entry, type Request } from './entry.ts';
+import { keyOf } from './fingerprint.ts';
+import type { Input } from './inputs.ts';
+import { Matcher, type Known, type Match } from './matching.ts';
+import { describeDifference, isAlike } from './method.ts';
+import { Stems } from './names.ts';
+import type { OutputFolder } from './output-folder.ts';
+import { isInShard, type Shard } from './shards.ts';
 
 /** One input's work. */
 export interface Job<Measuring = object> extends Request<Measuring>, Input, Pick<Entry, 'stamp'> {

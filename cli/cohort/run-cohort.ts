@@ -1,19 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../src/errors';
-import { FORMAT_LIST } from '../../src/formats';
-import { EXIT } from '../exit-status';
-import { reportLeftOut } from '../platform/folders';
-import { printable } from '../platform/progress';
-import type { Request } from './entry';
-import { keyOf } from './fingerprint';
-import { findInputs } from './inputs';
-import { withLock } from './lock';
-import { TABLE, type OutputFolder } from './output-folder';
-import { planRun, type Job, type Scope } from './plan';
-import { runJobs, type Workers } from './run-jobs';
-import { shardTable, startShard } from './shards';
-import { adoptTable, writeTable } from './table';
+import { InputError } from '../../src/errors.ts';
+import { FORMAT_LIST } from '../../src/formats.ts';
+import { EXIT } from '../exit-status.ts';
+import { reportLeftOut } from '../platform/folders.ts';
+import { printable } from '../platform/progress.ts';
+import type { Request } from './entry.ts';
+import { keyOf } from './fingerprint.ts';
+import { findInputs } from './inputs.ts';
+import { withLock } from './lock.ts';
+import { TABLE, type OutputFolder } from './output-folder.ts';
+import { planRun, type Job, type Scope } from './plan.ts';
+import { runJobs, type Workers } from './run-jobs.ts';
+import { shardTable, startShard } from './shards.ts';
+import { adoptTable, writeTable } from './table.ts';
 
 export interface Cohort<Setup> extends Scope {
   paths: string[];

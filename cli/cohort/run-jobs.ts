@@ -1,11 +1,11 @@
-import { InputError, messageOf } from '../../src/errors';
-import { CRASHED, isCrash, startPool, type Pool } from '../platform/pool';
-import { printable, startProgress } from '../platform/progress';
-import type { Task } from './do-job';
-import type { Lock } from './lock';
-import type { Job, Plan } from './plan';
-import { commit, finishCommit, type Successor } from './staging';
-import { failedRow, unfinished } from './unfinished';
+import { InputError, messageOf } from '../../src/errors.ts';
+import { CRASHED, isCrash, startPool, type Pool } from '../platform/pool.ts';
+import { printable, startProgress } from '../platform/progress.ts';
+import type { Task } from './do-job.ts';
+import type { Lock } from './lock.ts';
+import type { Job, Plan } from './plan.ts';
+import { commit, finishCommit, type Successor } from './staging.ts';
+import { failedRow, unfinished } from './unfinished.ts';
 
 export interface Workers<Setup> {
   /** A module that serves `check(setup)` and `run(task)`. */

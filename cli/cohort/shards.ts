@@ -1,5 +1,5 @@
-import { InputError } from '../../src/errors';
-import { STATE, type OutputFolder } from './output-folder';
+import { InputError } from '../../src/errors.ts';
+import { STATE, type OutputFolder } from './output-folder.ts';
 
 export interface Shard {
   /** Counted from 1. */

@@ -2,14 +2,14 @@ import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
-import { CSV_OPTIONS } from '../../src/report/csv';
-import type { Row } from '../../src/report/rows';
-import { printable } from '../platform/progress';
-import { doneFrames, type Entry } from './entry';
-import { fingerprintOf, ownershipOf, type Fingerprint, type Ownership } from './fingerprint';
-import type { Lock } from './lock';
-import { describeDifference, isAlike } from './method';
-import { STATE, TABLE, type OutputFolder } from './output-folder';
+import { CSV_OPTIONS } from '../../src/report/csv.ts';
+import type { Row } from '../../src/report/rows.ts';
+import { printable } from '../platform/progress.ts';
+import { doneFrames, type Entry } from './entry.ts';
+import { fingerprintOf, ownershipOf, type Fingerprint, type Ownership } from './fingerprint.ts';
+import type { Lock } from './lock.ts';
+import { describeDifference, isAlike } from './method.ts';
+import { STATE, TABLE, type OutputFolder } from './output-folder.ts';
 
 const FIRST_COLUMNS = ['input', 'frame', 'status', 'reason', 'output'];
 /** For each table, the fingerprints that it may have: a kill can come between noting one and placing the file. */

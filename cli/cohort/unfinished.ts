@@ -1,6 +1,6 @@
-import type { Row } from '../../src/report/rows';
-import type { Entry } from './entry';
-import type { Job } from './plan';
+import type { Row } from '../../src/report/rows.ts';
+import type { Entry } from './entry.ts';
+import type { Job } from './plan.ts';
 
 /** A job's entry before any work. Saved first, it claims the job's names. */
 export function unfinished({ label, stem, file, stamp, command, method, formats, measuring }: Job): Entry {

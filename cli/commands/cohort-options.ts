@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Option, type Command } from 'commander';
-import type { Format } from '../cohort/names';
-import type { Shard } from '../cohort/shards';
-import { listOf, parseCount, parseScale, parseShard } from './parse';
+import type { Format } from '../cohort/names.ts';
+import type { Shard } from '../cohort/shards.ts';
+import { listOf, parseCount, parseScale, parseShard } from './parse.ts';
 
 export interface CohortOptions {
   out: string;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { requireSupportedSize } from '../../src/image/image';
-import { evaluateFolders, type EvaluateOptions } from '../evaluate/evaluate';
-import { evaluationAsText } from '../evaluate/text';
-import { EXIT } from '../exit-status';
-import { reportLeftOut } from '../platform/folders';
-import { printable } from '../platform/progress';
-import { labelsOption, parseCount } from './parse';
+import { requireSupportedSize } from '../../src/image/image.ts';
+import { evaluateFolders, type EvaluateOptions } from '../evaluate/evaluate.ts';
+import { evaluationAsText } from '../evaluate/text.ts';
+import { EXIT } from '../exit-status.ts';
+import { reportLeftOut } from '../platform/folders.ts';
+import { printable } from '../platform/progress.ts';
+import { labelsOption, parseCount } from './parse.ts';
 
 export function addEvaluateCommand(program: Command): void {
   program

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
-import type { LabelValues } from '../../src/evaluation/labels';
-import type { Point } from '../../src/image/image';
-import type { Disc } from '../../src/measure/landmarks';
-import { PRODUCT } from '../../src/product';
-import type { Request } from '../cohort/entry';
-import { runCohort } from '../cohort/run-cohort';
-import type { MaskMeasuring } from '../measure/worker';
-import { addCohortOptions, type CohortOptions } from './cohort-options';
-import { labelsOption, parseDisc, parsePoint } from './parse';
+import type { LabelValues } from '../../src/evaluation/labels.ts';
+import type { Point } from '../../src/image/image.ts';
+import type { Disc } from '../../src/measure/landmarks.ts';
+import { PRODUCT } from '../../src/product.ts';
+import type { Request } from '../cohort/entry.ts';
+import { runCohort } from '../cohort/run-cohort.ts';
+import type { MaskMeasuring } from '../measure/worker.ts';
+import { addCohortOptions, type CohortOptions } from './cohort-options.ts';
+import { labelsOption, parseDisc, parsePoint } from './parse.ts';
+import { workerOf } from '../platform/package-root.ts';
 
 interface Options extends CohortOptions {
   disc?: Disc;
@@ -30,7 +31,7 @@ export function addMeasureCommand(program: Command): void {
         measuring: { disc, fovea, micronsPerPixel: umPerPx, labels },
       };
       const setupFor = (jobs: number) => ({ workers: Math.min(jobs, threads), setup: undefined });
-      const workers = { script: require.resolve('../measure/worker'), setupFor };
+      const workers = { script: workerOf('measure'), setupFor };
       process.exitCode = await runCohort({ paths, out, shard, redo, request, workers });
     });
 }

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { LABEL_MEANINGS, type LabelValues } from '../../src/evaluation/labels';
-import type { Point } from '../../src/image/image';
-import type { Disc } from '../../src/measure/landmarks';
-import { requirePlausibleScale } from '../../src/measure/scale';
-import type { Shard } from '../cohort/shards';
+import { LABEL_MEANINGS, type LabelValues } from '../../src/evaluation/labels.ts';
+import type { Point } from '../../src/image/image.ts';
+import type { Disc } from '../../src/measure/landmarks.ts';
+import { requirePlausibleScale } from '../../src/measure/scale.ts';
+import type { Shard } from '../cohort/shards.ts';
 
 export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1 to 999999.');

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
-import { InputError } from '../../src/errors';
-import { FORMAT_LIST } from '../../src/formats';
-import { PRODUCT } from '../../src/product';
-import { MODELS } from '../../src/segmentation/models';
-import type { Request } from '../cohort/entry';
-import { showsMeasurements, SUFFIXES, type Format } from '../cohort/names';
-import { runCohort } from '../cohort/run-cohort';
-import { resolveModel } from '../platform/model';
-import { divideCores } from '../segment/cores';
-import type { Measuring, SegmentSetup } from '../segment/worker';
-import { addCohortOptions, type CohortOptions } from './cohort-options';
+import { InputError } from '../../src/errors.ts';
+import { FORMAT_LIST } from '../../src/formats.ts';
+import { PRODUCT } from '../../src/product.ts';
+import { MODELS } from '../../src/segmentation/models.ts';
+import type { Request } from '../cohort/entry.ts';
+import { showsMeasurements, SUFFIXES, type Format } from '../cohort/names.ts';
+import { runCohort } from '../cohort/run-cohort.ts';
+import { resolveModel } from '../platform/model.ts';
+import { divideCores } from '../segment/cores.ts';
+import type { Measuring, SegmentSetup } from '../segment/worker.ts';
+import { addCohortOptions, type CohortOptions } from './cohort-options.ts';
+import { workerOf } from '../platform/package-root.ts';
 
 interface Options extends CohortOptions {
   model: string;
@@ -40,7 +41,7 @@ export function addSegmentCommand(program: Command): void {
         const { workers, threadsEach } = divideCores(threads, jobs);
         return { workers, setup: { model, repair, threads: threadsEach } satisfies SegmentSetup };
       };
-      const workers = { script: require.resolve('../segment/worker'), setupFor };
+      const workers = { script: workerOf('segment'), setupFor };
       process.exitCode = await runCohort({ paths, out, shard, redo, request, workers });
     });
 }

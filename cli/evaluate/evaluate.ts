@@ -1,12 +1,13 @@
 import { availableParallelism } from 'node:os';
-import { InputError, messageOf } from '../../src/errors';
-import type { LabelValues } from '../../src/evaluation/labels';
-import type { PictureScores } from '../../src/evaluation/score';
-import { differenceOf, summarise, type Summary } from '../../src/evaluation/summary';
-import type { LeftOut } from '../platform/folders';
-import { CRASHED, isCrash, startPool } from '../platform/pool';
-import { masksIn } from './pairs';
-import type { ScoringTask } from './worker';
+import { InputError, messageOf } from '../../src/errors.ts';
+import type { LabelValues } from '../../src/evaluation/labels.ts';
+import type { PictureScores } from '../../src/evaluation/score.ts';
+import { differenceOf, summarise, type Summary } from '../../src/evaluation/summary.ts';
+import type { LeftOut } from '../platform/folders.ts';
+import { CRASHED, isCrash, startPool } from '../platform/pool.ts';
+import { masksIn } from './pairs.ts';
+import type { ScoringTask } from './worker.ts';
+import { workerOf } from '../platform/package-root.ts';
 
 export interface EvaluateOptions {
   pred: string;
@@ -40,7 +41,7 @@ export async function evaluateFolders({ pred, truth, against, size, labels }: Ev
   const truths = masksIn(truth);
   const references = truths.masks;
   const sets = [pred, ...(against === undefined ? [] : [against])].map(masksIn);
-  const pool = startPool(require.resolve('./worker'), availableParallelism());
+  const pool = startPool(workerOf('evaluate'), availableParallelism());
   const outcomes = await Promise.all(
     [...references].map(async ([key, { name, file }]) => {
       try {

@@ -1,7 +1,7 @@
-import { InputError } from '../../src/errors';
-import { findInputs } from '../cohort/inputs';
-import { fold } from '../cohort/names';
-import { isFolder, type LeftOut } from '../platform/folders';
+import { InputError } from '../../src/errors.ts';
+import { findInputs } from '../cohort/inputs.ts';
+import { fold } from '../cohort/names.ts';
+import { isFolder, type LeftOut } from '../platform/folders.ts';
 
 export interface MaskFile {
   /** The path below its folder, without extension. */

@@ -1,9 +1,9 @@
 import Table from 'cli-table3';
-import { formatScore, headingOf, METRIC_NAMES, type Metric } from '../../src/evaluation/metrics';
-import { SCORED_CLASSES, type ScoredClass } from '../../src/evaluation/score';
-import type { Summary } from '../../src/evaluation/summary';
-import { printable } from '../platform/progress';
-import type { Evaluation } from './evaluate';
+import { formatScore, headingOf, METRIC_NAMES, type Metric } from '../../src/evaluation/metrics.ts';
+import { SCORED_CLASSES, type ScoredClass } from '../../src/evaluation/score.ts';
+import type { Summary } from '../../src/evaluation/summary.ts';
+import { printable } from '../platform/progress.ts';
+import type { Evaluation } from './evaluate.ts';
 
 type Means = Pick<Summary, 'mean' | 'interval'>;
 

@@ -1,10 +1,10 @@
-import type { VesselMasks } from '../../src/classes';
-import { InputError, messageOf } from '../../src/errors';
-import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels';
-import { scoreMasks, type PictureScores } from '../../src/evaluation/score';
-import { readInput } from '../platform/files';
-import { serve } from '../platform/pool';
-import { sharpReader } from '../platform/raster';
+import type { VesselMasks } from '../../src/classes.ts';
+import { InputError, messageOf } from '../../src/errors.ts';
+import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels.ts';
+import { scoreMasks, type PictureScores } from '../../src/evaluation/score.ts';
+import { readInput } from '../platform/files.ts';
+import { serve } from '../platform/pool.ts';
+import { sharpReader } from '../platform/raster.ts';
 
 export interface ScoringTask {
   reference: string;

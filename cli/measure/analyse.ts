@@ -1,11 +1,11 @@
-import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../../src/classes';
-import { analyseConnectivity, type ConnectivityMetrics } from '../../src/graph/connectivity';
-import type { VesselGraph } from '../../src/graph/vessel-graph';
-import type { Spans } from '../../src/image/hull';
-import type { Disc } from '../../src/measure/landmarks';
-import { rounded, type Row } from '../../src/report/rows';
-import { describeTrees, toGraphMl } from '../../src/trees/export';
-import type { FrameResult } from '../cohort/do-job';
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../../src/classes.ts';
+import { analyseConnectivity, type ConnectivityMetrics } from '../../src/graph/connectivity.ts';
+import type { VesselGraph } from '../../src/graph/vessel-graph.ts';
+import type { Spans } from '../../src/image/hull.ts';
+import type { Disc } from '../../src/measure/landmarks.ts';
+import { rounded, type Row } from '../../src/report/rows.ts';
+import { describeTrees, toGraphMl } from '../../src/trees/export.ts';
+import type { FrameResult } from '../cohort/do-job.ts';
 
 export interface Analysis {
   graphs: ByClass<VesselGraph>;

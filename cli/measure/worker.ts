@@ -1,16 +1,16 @@
-import { sizeOf, type VesselMasks } from '../../src/classes';
-import { InputError } from '../../src/errors';
-import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels';
-import type { Point } from '../../src/image/image';
-import type { Disc } from '../../src/measure/landmarks';
-import { measureVessels } from '../../src/measure/measure';
-import { measurementJson, measurementRow } from '../../src/report/rows';
-import { doJob, type FrameResult, type Task } from '../cohort/do-job';
-import type { Format } from '../cohort/names';
-import type { Successor } from '../cohort/staging';
-import { serve } from '../platform/pool';
-import { sharpReader } from '../platform/raster';
-import { analyse, connectivityRow, treeFiles } from './analyse';
+import { sizeOf, type VesselMasks } from '../../src/classes.ts';
+import { InputError } from '../../src/errors.ts';
+import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels.ts';
+import type { Point } from '../../src/image/image.ts';
+import type { Disc } from '../../src/measure/landmarks.ts';
+import { measureVessels } from '../../src/measure/measure.ts';
+import { measurementJson, measurementRow } from '../../src/report/rows.ts';
+import { doJob, type FrameResult, type Task } from '../cohort/do-job.ts';
+import type { Format } from '../cohort/names.ts';
+import type { Successor } from '../cohort/staging.ts';
+import { serve } from '../platform/pool.ts';
+import { sharpReader } from '../platform/raster.ts';
+import { analyse, connectivityRow, treeFiles } from './analyse.ts';
 
 export interface MaskMeasuring {
   disc?: Disc;

@@ -1,5 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
-import type { RgbImage } from '../../src/image/image';
+import type { RgbImage } from '../../src/image/image.ts';
 
 const PRINTED_SIDE = 1400;
 

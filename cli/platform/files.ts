@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { VesselMasks } from '../../src/classes';
-import { InputError } from '../../src/errors';
-import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels';
-import { readPhotograph, type NamedBytes, type Photograph } from '../../src/photograph';
-import { sharpReader } from './raster';
-import { causeOf } from './system-error';
+import type { VesselMasks } from '../../src/classes.ts';
+import { InputError } from '../../src/errors.ts';
+import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels.ts';
+import { readPhotograph, type NamedBytes, type Photograph } from '../../src/photograph.ts';
+import { sharpReader } from './raster.ts';
+import { causeOf } from './system-error.ts';
 
 export async function readInput(file: string): Promise<NamedBytes> {
   const bytes = await readFile(file).catch((error: unknown) => {

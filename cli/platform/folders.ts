@@ -1,8 +1,8 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { formatOf, formatOfName, SIGNATURE_BYTES, type FileFormat } from '../../src/formats';
-import { printable } from './progress';
-import { causeOf } from './system-error';
+import { formatOf, formatOfName, SIGNATURE_BYTES, type FileFormat } from '../../src/formats.ts';
+import { printable } from './progress.ts';
+import { causeOf } from './system-error.ts';
 
 export interface LeftOut {
   name: string;

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import type * as Ort from 'onnxruntime-common';
-import { InputError, messageOf } from '../../src/errors';
-import type { Backend } from '../../src/segmentation/models';
-import { networkOf, type Network } from '../../src/segmentation/network';
+import { InputError, messageOf } from '../../src/errors.ts';
+import type { Backend } from '../../src/segmentation/models.ts';
+import { networkOf, type Network } from '../../src/segmentation/network.ts';
 
-export { modelPath } from './model';
+export { modelPath } from './model.ts';
 
 interface Runtime {
   backend: Backend;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../src/errors';
-import { MODELS, provenanceOf, type ModelName, type Provenance } from '../../src/segmentation/models';
-import { PACKAGE_ROOT } from './package-root';
+import { InputError } from '../../src/errors.ts';
+import { MODELS, provenanceOf, type ModelName, type Provenance } from '../../src/segmentation/models.ts';
+import { PACKAGE_ROOT } from './package-root.ts';
 
 export interface Model {
   name: string;

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { imageSize } from 'image-size';
 import sharp, { type Sharp } from 'sharp';
-import { InputError, messageOf } from '../../src/errors';
-import { toEightBits } from '../../src/image/depth';
-import { requireSupportedSize } from '../../src/image/image';
-import { requireReadableRaster, type RasterReader } from '../../src/raster';
+import { InputError, messageOf } from '../../src/errors.ts';
+import { toEightBits } from '../../src/image/depth.ts';
+import { requireSupportedSize } from '../../src/image/image.ts';
+import { requireReadableRaster, type RasterReader } from '../../src/raster.ts';
 
 async function withSharp<T>(bytes: Uint8Array, read: (picture: Sharp) => Promise<T>): Promise<T> {
   const format = requireReadableRaster(bytes);
@@ -25,7 +25,9 @@ let magick: Promise<typeof import('@imagemagick/magick-wasm')> | undefined;
 async function asTiff(bytes: Uint8Array): Promise<Uint8Array> {
   requireSupportedSize(imageSize(bytes));
   const { ImageMagick, MagickFormat } = await (magick ??= import('@imagemagick/magick-wasm').then(async (library) => {
-    await library.initializeImageMagick(await readFile(require.resolve('@imagemagick/magick-wasm/magick.wasm')));
+    await library.initializeImageMagick(
+      await readFile(new URL(import.meta.resolve('@imagemagick/magick-wasm/magick.wasm'))),
+    );
     return library;
   }));
   return ImageMagick.read(bytes, (image) => image.write(MagickFormat.Tiff, (tiff) => tiff.slice()));

@@ -1,5 +1,5 @@
 import { getSystemErrorMessage } from 'node:util';
-import { messageOf } from '../../src/errors';
+import { messageOf } from '../../src/errors.ts';
 
 export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && 'syscall' in error;

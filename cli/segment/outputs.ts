@@ -1,17 +1,17 @@
-import { writePhotograph } from '../../src/dicom/write';
-import { writeSeg } from '../../src/dicom/write-seg';
-import { writeSr } from '../../src/dicom/write-sr';
-import { labelsFromMasks } from '../../src/evaluation/labels';
-import { measureVessels, type MeasureInput, type Measurements } from '../../src/measure/measure';
-import { RESEARCH_NOTICE } from '../../src/product';
-import { reportPage } from '../../src/report/page';
-import { measurementJson, measurementRow } from '../../src/report/rows';
-import type { FrameResult } from '../cohort/do-job';
-import { showsMeasurements, type Format } from '../cohort/names';
-import { analyse, connectivityRow, treeFiles } from '../measure/analyse';
-import { encodePng, toDataUrl } from '../platform/encode';
-import type { Segmentation } from '../segmenter';
-import { overlayOf } from './overlay';
+import { writePhotograph } from '../../src/dicom/write.ts';
+import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { writeSr } from '../../src/dicom/write-sr.ts';
+import { labelsFromMasks } from '../../src/evaluation/labels.ts';
+import { measureVessels, type MeasureInput, type Measurements } from '../../src/measure/measure.ts';
+import { RESEARCH_NOTICE } from '../../src/product.ts';
+import { reportPage } from '../../src/report/page.ts';
+import { measurementJson, measurementRow } from '../../src/report/rows.ts';
+import type { FrameResult } from '../cohort/do-job.ts';
+import { showsMeasurements, type Format } from '../cohort/names.ts';
+import { analyse, connectivityRow, treeFiles } from '../measure/analyse.ts';
+import { encodePng, toDataUrl } from '../platform/encode.ts';
+import type { Segmentation } from '../segmenter.ts';
+import { overlayOf } from './overlay.ts';
 
 export type MeasureOptions = Pick<MeasureInput, 'micronsPerPixel' | 'measureAnyway' | 'graphs'>;
 

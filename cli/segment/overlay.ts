@@ -1,6 +1,6 @@
-import { CLASS_COLOURS, classEntries, type VesselMasks } from '../../src/classes';
-import { findRuns } from '../../src/image/components';
-import type { RgbImage } from '../../src/image/image';
+import { CLASS_COLOURS, classEntries, type VesselMasks } from '../../src/classes.ts';
+import { findRuns } from '../../src/image/components.ts';
+import type { RgbImage } from '../../src/image/image.ts';
 
 const OPACITY = 0.6;
 

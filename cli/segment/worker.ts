@@ -1,11 +1,11 @@
-import { InputError } from '../../src/errors';
-import { describeFile, readPhotograph } from '../../src/photograph';
-import { doJob, type Task } from '../cohort/do-job';
-import type { Successor } from '../cohort/staging';
-import { serve } from '../platform/pool';
-import { sharpReader } from '../platform/raster';
-import { createSegmenter, type Segmenter } from '../segmenter';
-import { outputsOf } from './outputs';
+import { InputError } from '../../src/errors.ts';
+import { describeFile, readPhotograph } from '../../src/photograph.ts';
+import { doJob, type Task } from '../cohort/do-job.ts';
+import type { Successor } from '../cohort/staging.ts';
+import { serve } from '../platform/pool.ts';
+import { sharpReader } from '../platform/raster.ts';
+import { createSegmenter, type Segmenter } from '../segmenter.ts';
+import { outputsOf } from './outputs.ts';
 
 export interface SegmentSetup {
   model: string;

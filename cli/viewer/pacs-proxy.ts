@@ -1,7 +1,7 @@
 import type { Request, RequestHandler, Response } from 'express';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { InputError } from '../../src/errors';
+import { InputError } from '../../src/errors.ts';
 
 export interface Pacs {
   /** The DICOMweb root. */

@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf } from '../../src/errors';
-import { FORMAT_LIST, formatOf } from '../../src/formats';
-import { listFile, type ListedFile, type Listing } from '../../src/listing';
-import { requireBrowserFormat } from '../../src/raster';
-import { stampOf } from '../cohort/fingerprint';
-import { readInput } from '../platform/files';
-import { formatOfFile, isFolder, listFolder, type LeftOut } from '../platform/folders';
-import { sharpReader } from '../platform/raster';
-import { causeOf } from '../platform/system-error';
+import { InputError, messageOf } from '../../src/errors.ts';
+import { FORMAT_LIST, formatOf } from '../../src/formats.ts';
+import { listFile, type ListedFile, type Listing } from '../../src/listing.ts';
+import { requireBrowserFormat } from '../../src/raster.ts';
+import { stampOf } from '../cohort/fingerprint.ts';
+import { readInput } from '../platform/files.ts';
+import { formatOfFile, isFolder, listFolder, type LeftOut } from '../platform/folders.ts';
+import { sharpReader } from '../platform/raster.ts';
+import { causeOf } from '../platform/system-error.ts';
 
 const LEAVES = 'It is a link that leaves the folder.';
 

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import path from 'node:path';
-import { PACKAGE_ROOT } from '../platform/package-root';
-import { pacsProxy, type Pacs } from './pacs-proxy';
-import type { PhotographFolder } from './photograph-folder';
+import { PACKAGE_ROOT } from '../platform/package-root.ts';
+import { pacsProxy, type Pacs } from './pacs-proxy.ts';
+import type { PhotographFolder } from './photograph-folder.ts';
 
 export const SITE = path.join(PACKAGE_ROOT, 'dist', 'site');
 

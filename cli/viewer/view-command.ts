@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { AddressInfo } from 'node:net';
-import { InputError } from '../../src/errors';
-import { RESEARCH_NOTICE } from '../../src/product';
-import { reportLeftOut } from '../platform/folders';
+import { InputError } from '../../src/errors.ts';
+import { RESEARCH_NOTICE } from '../../src/product.ts';
+import { reportLeftOut } from '../platform/folders.ts';
 
 const DEFAULT_PORT = 3000;
 
@@ -28,8 +28,8 @@ async function view(
 ): Promise<void> {
   if (folderPath && url) throw new InputError('Give a folder or --pacs, not both.');
   const [{ PhotographFolder }, { startViewer }] = await Promise.all([
-    import('./photograph-folder'),
-    import('./server'),
+    import('./photograph-folder.ts'),
+    import('./server.ts'),
   ]);
   const folder = folderPath === undefined ? undefined : new PhotographFolder(folderPath);
   if (folder) {

@@ -1,7 +1,7 @@
 // The app-config.js of our own site: loads the extension and the mode into the prebuilt OHIF.
-import mode from '../../modes/retinal-vessels/package.json';
-import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE, MODE_ROUTE, MODULE_IDS } from '../src/ids';
-import { publishHostModules } from './host-modules';
+import mode from '../../modes/retinal-vessels/package.json' with { type: 'json' };
+import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE, MODE_ROUTE, MODULE_IDS } from '../src/ids.ts';
+import { publishHostModules } from './host-modules.ts';
 
 /** site.json */
 interface Site {

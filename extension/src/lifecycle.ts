@@ -1,11 +1,11 @@
-import { arrive } from './commands/opening';
-import type { Catalogue } from './files/catalogue';
-import { acceptDroppedFiles } from './files/drop';
-import { customizeMode } from './ohif/customizations';
-import { registerImageLoader } from './ohif/image-loader';
-import { t } from './ohif/translate';
-import type { Cornerstone, Managers } from './ohif/types';
-import { Session } from './reading/session';
+import { arrive } from './commands/opening.ts';
+import type { Catalogue } from './files/catalogue.ts';
+import { acceptDroppedFiles } from './files/drop.ts';
+import { customizeMode } from './ohif/customizations.ts';
+import { registerImageLoader } from './ohif/image-loader.ts';
+import { t } from './ohif/translate.ts';
+import type { Cornerstone, Managers } from './ohif/types.ts';
+import { Session } from './reading/session.ts';
 import styles from './styles.css';
 
 const MODE_CONTEXT = 'RETINAL_VESSELS';

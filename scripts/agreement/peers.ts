@@ -1,24 +1,24 @@
 // Our values and times beside PVBM's and VascX's, on the same reference masks, disc and fovea.
-// usage: tsx scripts/agreement/peers.ts DATA SET/NAME...   (python3 must have pvbm and retinalysis-vascx)
+// usage: node scripts/agreement/peers.ts DATA SET/NAME...   (python3 must have pvbm and retinalysis-vascx)
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
-import { mapClasses, type VesselMasks } from '../../src/classes';
-import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels';
-import type { Spans } from '../../src/image/hull';
-import { emptyMask, valueAt, type Mask, type Point } from '../../src/image/image';
-import { resample, TRIANGLE } from '../../src/image/resample';
-import { knudtson } from '../../src/measure/equivalents';
-import type { Disc } from '../../src/measure/landmarks';
-import { measureVessels } from '../../src/measure/measure';
-import { zoneAround } from '../../src/measure/regions';
-import { isInSector } from '../../src/measure/sector';
-import { toNetwork, toPhotograph, type Crop } from '../../src/segmentation/crop';
-import { median } from '../../src/statistics';
-import { drawEye, polar } from '../../test/measure/support/shapes';
-import { ROOT, runPython } from '../../test/support/programs';
-import { picturesOf, readPicture } from '../data-sets';
-import { CACHE, printTable, segment, type Values } from './pipeline';
+import { mapClasses, type VesselMasks } from '../../src/classes.ts';
+import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels.ts';
+import type { Spans } from '../../src/image/hull.ts';
+import { emptyMask, valueAt, type Mask, type Point } from '../../src/image/image.ts';
+import { resample, TRIANGLE } from '../../src/image/resample.ts';
+import { knudtson } from '../../src/measure/equivalents.ts';
+import type { Disc } from '../../src/measure/landmarks.ts';
+import { measureVessels } from '../../src/measure/measure.ts';
+import { zoneAround } from '../../src/measure/regions.ts';
+import { isInSector } from '../../src/measure/sector.ts';
+import { toNetwork, toPhotograph, type Crop } from '../../src/segmentation/crop.ts';
+import { median } from '../../src/statistics.ts';
+import { drawEye, polar } from '../../test/measure/support/shapes.ts';
+import { ROOT, runPython } from '../../test/support/programs.ts';
+import { picturesOf, readPicture } from '../data-sets.ts';
+import { CACHE, printTable, segment, type Values } from './pipeline.ts';
 
 /** VascX works at this size only, so all three programs get the field of view resized to it. */
 const SIDE = 1024;

@@ -1,4 +1,4 @@
-import { limitsOfAgreement, mean } from '../statistics';
+import { limitsOfAgreement, mean } from '../statistics.ts';
 
 export interface Panel {
   title: string;

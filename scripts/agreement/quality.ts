@@ -1,11 +1,11 @@
 // What the quality check makes of spoiled copies of good photographs, and how far their values have moved.
-// usage: tsx scripts/agreement/quality.ts DATA PHOTOGRAPH...   (DATA/images/SET/* are only assessed)
-import { InputError } from '../../src/errors';
-import type { RgbImage } from '../../src/image/image';
-import { median } from '../../src/statistics';
-import { cropToStrip, darken, defocus, misreadAsYbr, overexpose, veil } from '../../test/measure/support/degrade';
-import { picturesOf, readPicture, setsOf } from '../data-sets';
-import { printTable, segment, valuesOf, type Values } from './pipeline';
+// usage: node scripts/agreement/quality.ts DATA PHOTOGRAPH...   (DATA/images/SET/* are only assessed)
+import { InputError } from '../../src/errors.ts';
+import type { RgbImage } from '../../src/image/image.ts';
+import { median } from '../../src/statistics.ts';
+import { cropToStrip, darken, defocus, misreadAsYbr, overexpose, veil } from '../../test/measure/support/degrade.ts';
+import { picturesOf, readPicture, setsOf } from '../data-sets.ts';
+import { printTable, segment, valuesOf, type Values } from './pipeline.ts';
 
 const FAULTS: Record<string, (image: RgbImage) => RgbImage | Promise<RgbImage>> = {
   None: (image) => image,

@@ -1,14 +1,14 @@
 // How calibres from the networks agree with those from reference masks, and how far they move with the photograph.
-// usage: tsx scripts/agreement/reference.ts DATA PLOT.svg
+// usage: node scripts/agreement/reference.ts DATA PLOT.svg
 import { writeFileSync } from 'node:fs';
-import { masksFromLabels } from '../../src/evaluation/labels';
-import type { RgbImage } from '../../src/image/image';
-import { median } from '../../src/statistics';
-import { withSharp } from '../../test/measure/support/degrade';
-import { picturesOf, readPicture } from '../data-sets';
-import { icc, limitsOfAgreement } from '../statistics';
-import { printTable, segment, valuesOf, type Values } from './pipeline';
-import { blandAltman } from './plot';
+import { masksFromLabels } from '../../src/evaluation/labels.ts';
+import type { RgbImage } from '../../src/image/image.ts';
+import { median } from '../../src/statistics.ts';
+import { withSharp } from '../../test/measure/support/degrade.ts';
+import { picturesOf, readPicture } from '../data-sets.ts';
+import { icc, limitsOfAgreement } from '../statistics.ts';
+import { printTable, segment, valuesOf, type Values } from './pipeline.ts';
+import { blandAltman } from './plot.ts';
 
 const SETS = ['LES', 'HRF'];
 const CALIBRES = [

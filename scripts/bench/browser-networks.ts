@@ -1,8 +1,8 @@
 // Times graphs in the browser's own onnxruntime, without the viewer around them.
 import type { Browser } from 'playwright-core';
-import type { BrowserBackend } from '../../extension/src/worker/builds';
-import { median } from '../../src/statistics';
-import { runtimePage } from '../../test/support/runtime-page';
+import type { BrowserBackend } from '../../extension/src/worker/builds.ts';
+import { median } from '../../src/statistics.ts';
+import { runtimePage } from '../../test/support/runtime-page.ts';
 
 const TURNS = 5;
 

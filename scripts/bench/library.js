@@ -1,5 +1,5 @@
 // Times the built library on one photograph, stage by stage, and prints each run's [wall, CPU] milliseconds as JSON.
-const tffm = require('../..');
+import * as tffm from 'tffm-vessels';
 
 const [file, runs] = process.argv.slice(2);
 

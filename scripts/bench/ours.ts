@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { loadNetwork } from '../../cli/platform/load-network';
-import { resolveModel } from '../../cli/platform/model';
-import { PACKAGE_ROOT } from '../../cli/platform/package-root';
-import { openPhotograph } from '../../cli/platform/files';
-import { prepare } from '../../src/segmentation/prediction';
-import { median, sum } from '../../src/statistics';
-import { markdownTable } from '../generated-docs';
-import { scratchFolder } from '../scratch-folder';
-import { COST_HEADINGS, costCells, timed, type Cost } from './timed';
+import { loadNetwork } from '../../cli/platform/load-network.ts';
+import { resolveModel } from '../../cli/platform/model.ts';
+import { PACKAGE_ROOT } from '../../cli/platform/package-root.ts';
+import { openPhotograph } from '../../cli/platform/files.ts';
+import { prepare } from '../../src/segmentation/prediction.ts';
+import { median, sum } from '../../src/statistics.ts';
+import { markdownTable } from '../generated-docs.ts';
+import { scratchFolder } from '../scratch-folder.ts';
+import { COST_HEADINGS, costCells, timed, type Cost } from './timed.ts';
 
 export interface Sample {
   title: string;
@@ -40,7 +40,12 @@ export function commandTable(samples: Sample[]): string {
 
 export function libraryTable(samples: Sample[]): string {
   const results = samples.map(({ file }) => {
-    const { stdout, peakMegabytes } = timed([process.execPath, path.join(__dirname, 'library.js'), file, String(RUNS)]);
+    const { stdout, peakMegabytes } = timed([
+      process.execPath,
+      path.join(import.meta.dirname, 'library.js'),
+      file,
+      String(RUNS),
+    ]);
     return { runs: JSON.parse(stdout) as Stages[], peakMegabytes };
   });
   const stages = Object.keys(results[0].runs[0]);

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { markdownTable } from '../generated-docs';
-import { scratchFolder } from '../scratch-folder';
-import { timeSegment } from './ours';
-import { COST_HEADINGS, costCells, perPhotograph, timed, type Cost } from './timed';
+import { markdownTable } from '../generated-docs.ts';
+import { scratchFolder } from '../scratch-folder.ts';
+import { timeSegment } from './ours.ts';
+import { COST_HEADINGS, costCells, perPhotograph, timed, type Cost } from './timed.ts';
 
 const LWNET_MODELS = { 1024: 'experiments/big_wnet_hrf_av_1024', 512: 'experiments/big_wnet_drive_av' };
 
@@ -49,7 +49,7 @@ export function plainPythonTable(photographs: string, modelFolder: string, pytho
     ['`tffm segment --no-repair`', each(timeSegment(photographs, '--no-repair'))],
     [
       'Plain Python',
-      each(timed([python, path.join(__dirname, 'plain.py'), modelFolder, photographs, scratchFolder()])),
+      each(timed([python, path.join(import.meta.dirname, 'plain.py'), modelFolder, photographs, scratchFolder()])),
     ],
   ]);
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { sum } from '../../src/statistics';
+import { sum } from '../../src/statistics.ts';
 
 export interface Cost {
   /** Seconds. */

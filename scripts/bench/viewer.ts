@@ -3,12 +3,12 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
-import { modelPath } from '../../cli/platform/model';
-import { launchChromium, serveViewer, Viewer } from '../../test/support/viewer';
-import { markdownTable } from '../generated-docs';
-import { scratchFolder } from '../scratch-folder';
-import { timeGraphs } from './browser-networks';
-import type { Sample } from './ours';
+import { modelPath } from '../../cli/platform/model.ts';
+import { launchChromium, serveViewer, Viewer } from '../../test/support/viewer.ts';
+import { markdownTable } from '../generated-docs.ts';
+import { scratchFolder } from '../scratch-folder.ts';
+import { timeGraphs } from './browser-networks.ts';
+import type { Sample } from './ours.ts';
 
 const WARM = 'The same, warm (s)';
 

@@ -1,6 +1,6 @@
 // Figures from the TFFM paper, as printed. Shares are percentages.
-import type { Metric } from '../../src/evaluation/metrics';
-import type { ScoredClass } from '../../src/evaluation/score';
+import type { Metric } from '../../src/evaluation/metrics.ts';
+import type { ScoredClass } from '../../src/evaluation/score.ts';
 
 export type Printed = Partial<Record<Metric, number>>;
 

@@ -1,9 +1,9 @@
-import type { Evaluation, Results } from '../../cli/evaluate/evaluate';
-import { meanWithInterval } from '../../cli/evaluate/text';
-import { formatScore, headingOf, type Metric } from '../../src/evaluation/metrics';
-import { SCORED_CLASSES, type ScoredClass } from '../../src/evaluation/score';
-import { markdownTable } from '../generated-docs';
-import { TABLE_5, TABLE_6, TABLE_7, type Printed } from './paper';
+import type { Evaluation, Results } from '../../cli/evaluate/evaluate.ts';
+import { meanWithInterval } from '../../cli/evaluate/text.ts';
+import { formatScore, headingOf, type Metric } from '../../src/evaluation/metrics.ts';
+import { SCORED_CLASSES, type ScoredClass } from '../../src/evaluation/score.ts';
+import { markdownTable } from '../generated-docs.ts';
+import { TABLE_5, TABLE_6, TABLE_7, type Printed } from './paper.ts';
 
 export interface Comparison {
   /** TFFM against the baseline. */

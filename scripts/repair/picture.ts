@@ -1,7 +1,7 @@
 import sharp from 'sharp';
-import { CLASS_COLOURS, classEntries, type Rgb, type VesselMasks } from '../../src/classes';
-import type { RgbImage } from '../../src/image/image';
-import type { Repair } from '../../src/repair/repair';
+import { CLASS_COLOURS, classEntries, type Rgb, type VesselMasks } from '../../src/classes.ts';
+import type { RgbImage } from '../../src/image/image.ts';
+import type { Repair } from '../../src/repair/repair.ts';
 
 const CROSSING: Rgb = [60, 230, 90];
 const BRIDGE: Rgb = [255, 235, 60];

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { sharpReader } from '../../cli/platform/raster';
-import type { Segmenter } from '../../cli/segmenter';
-import { readPhotograph } from '../../src/photograph';
-import type { Prediction } from '../../src/segmentation/prediction';
-import type { Disc } from '../../src/trees/trees';
+import { sharpReader } from '../../cli/platform/raster.ts';
+import type { Segmenter } from '../../cli/segmenter.ts';
+import { readPhotograph } from '../../src/photograph.ts';
+import type { Prediction } from '../../src/segmentation/prediction.ts';
+import type { Disc } from '../../src/trees/trees.ts';
 
 export interface Seen {
   prediction: Prediction;

@@ -1,13 +1,13 @@
-import { unionOf, type VesselMasks } from '../../src/classes';
-import { PAPER_SIDE } from '../../src/evaluation/metrics';
-import { scoreMasks, type PictureScores } from '../../src/evaluation/score';
-import { pointsOf } from '../../src/graph/junctions';
-import { buildVesselGraph } from '../../src/graph/vessel-graph';
-import { distance, valueAt, type Mask, type Point } from '../../src/image/image';
-import { repairMasks } from '../../src/repair/repair';
-import { masksOf } from '../../src/segmentation/prediction';
-import { sum } from '../../src/statistics';
-import type { Seen } from './predictions';
+import { unionOf, type VesselMasks } from '../../src/classes.ts';
+import { PAPER_SIDE } from '../../src/evaluation/metrics.ts';
+import { scoreMasks, type PictureScores } from '../../src/evaluation/score.ts';
+import { pointsOf } from '../../src/graph/junctions.ts';
+import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
+import { distance, valueAt, type Mask, type Point } from '../../src/image/image.ts';
+import { repairMasks } from '../../src/repair/repair.ts';
+import { masksOf } from '../../src/segmentation/prediction.ts';
+import { sum } from '../../src/statistics.ts';
+import type { Seen } from './predictions.ts';
 
 /** So many of so many. */
 export type Tally = [hits: number, total: number];

@@ -1,7 +1,7 @@
-import { SCORED_CLASSES, type PictureScores } from '../../src/evaluation/score';
-import { sum } from '../../src/statistics';
-import { markdownTable } from '../generated-docs';
-import type { RepairScores, Tally } from './score';
+import { SCORED_CLASSES, type PictureScores } from '../../src/evaluation/score.ts';
+import { sum } from '../../src/statistics.ts';
+import { markdownTable } from '../generated-docs.ts';
+import type { RepairScores, Tally } from './score.ts';
 
 export interface ScoredSet {
   name: string;

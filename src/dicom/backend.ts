@@ -1,6 +1,6 @@
-import { BACKEND_LABELS, type Backend } from '../segmentation/models';
-import { code } from './codes';
-import type { Dataset } from './dataset';
+import { BACKEND_LABELS, type Backend } from '../segmentation/models.ts';
+import { code } from './codes.ts';
+import type { Dataset } from './dataset.ts';
 
 export const backendText = (backend: Backend): string => `backend=${backend}`;
 

@@ -3,10 +3,10 @@ import loadLibjpeg from '@cornerstonejs/codec-libjpeg-turbo-8bit/decodewasmjs';
 import loadOpenjpeg from '@cornerstonejs/codec-openjpeg/decodewasmjs';
 import loadOpenjph from '@cornerstonejs/codec-openjph/wasmjs';
 import { Decoder as LosslessDecoder } from 'jpeg-lossless-decoder-js';
-import { InputError } from '../errors';
-import { layoutOfJpeg, markedAsRgb } from '../image/jpeg';
-import { requireReadableJpeg } from '../raster';
-import { decodeRle } from './rle';
+import { InputError } from '../errors.ts';
+import { layoutOfJpeg, markedAsRgb } from '../image/jpeg.ts';
+import { requireReadableJpeg } from '../raster.ts';
+import { decodeRle } from './rle.ts';
 
 export interface FrameLayout {
   pixels: number;

@@ -1,4 +1,4 @@
-import type { VesselClass } from '../classes';
+import type { VesselClass } from '../classes.ts';
 
 export interface Code {
   CodeValue: string;

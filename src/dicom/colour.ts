@@ -1,8 +1,8 @@
-import { InputError } from '../errors';
-import { toEightBits } from '../image/depth';
-import type { RgbImage } from '../image/image';
-import type { Dataset } from './dataset';
-import type { Frame } from './frames';
+import { InputError } from '../errors.ts';
+import { toEightBits } from '../image/depth.ts';
+import type { RgbImage } from '../image/image.ts';
+import type { Dataset } from './dataset.ts';
+import type { Frame } from './frames.ts';
 
 /** The one place where stored values become 8-bit RGB, for display and for the networks alike. */
 export function frameToRgb(frame: Frame, dataset: Dataset): RgbImage {

@@ -1,23 +1,23 @@
 import { data as dcmjs } from 'dcmjs';
 import { convertBytes } from 'dicom-character-set';
-import { parseDicom, type DataSet, type Element } from 'dicom-parser';
+import dicomParser, { type DataSet, type Element } from 'dicom-parser';
 import { Inflate } from 'fflate';
-import { InputError } from '../errors';
-import { MAX_PIXELS } from '../image/image';
-import { hasPreamble, isDicom, withPreamble } from './signature';
+import { InputError } from '../errors.ts';
+import { MAX_PIXELS } from '../image/image.ts';
+import { hasPreamble, isDicom, withPreamble } from './signature.ts';
 
 export const IMPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2';
 export const EXPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2.1';
 
 /** A parsed DICOM data set, read by keyword. An absent or empty attribute is undefined. */
 export class Dataset {
+  readonly parsed: DataSet;
+  readonly transferSyntax: string;
   private readonly characterSet: string;
 
-  constructor(
-    readonly parsed: DataSet,
-    readonly transferSyntax: string,
-    parentCharacterSet = '',
-  ) {
+  constructor(parsed: DataSet, transferSyntax: string, parentCharacterSet = '') {
+    this.parsed = parsed;
+    this.transferSyntax = transferSyntax;
     this.characterSet = parsed.string('x00080005') ?? parentCharacterSet;
   }
 
@@ -87,7 +87,7 @@ export function readDataset(file: Uint8Array): Dataset {
     : IMPLICIT_LITTLE_ENDIAN;
   let start = 0;
   try {
-    const parsed = parseDicom(bytes, {
+    const parsed = dicomParser.parseDicom(bytes, {
       TransferSyntaxUID: bareSyntax,
       inflater: (_, position) => inflate(bytes.subarray((start = position))),
     });

@@ -1,13 +1,8 @@
-import {
-  createJPEGBasicOffsetTable,
-  readEncapsulatedImageFrame,
-  readEncapsulatedPixelDataFromFragments,
-  type Element,
-} from 'dicom-parser';
-import { InputError } from '../errors';
-import { requireSupportedSize, type Size } from '../image/image';
-import { decompress, type DecodedFrame } from './codecs';
-import type { Dataset } from './dataset';
+import dicomParser, { type Element } from 'dicom-parser';
+import { InputError } from '../errors.ts';
+import { requireSupportedSize, type Size } from '../image/image.ts';
+import { decompress, type DecodedFrame } from './codecs.ts';
+import type { Dataset } from './dataset.ts';
 
 const BIG_ENDIAN = '1.2.840.10008.1.2.2';
 
@@ -75,12 +70,12 @@ export async function readFrame(dataset: Dataset, frame: number): Promise<Frame>
 function encodedFrame({ parsed }: Dataset, element: Element, frame: number, frames: number): Uint8Array {
   const fragments = element.fragments?.length ?? 0;
   try {
-    if (frames === 1) return readEncapsulatedPixelDataFromFragments(parsed, element, 0, fragments);
-    if (frames === fragments) return readEncapsulatedPixelDataFromFragments(parsed, element, frame - 1);
+    if (frames === 1) return dicomParser.readEncapsulatedPixelDataFromFragments(parsed, element, 0, fragments);
+    if (frames === fragments) return dicomParser.readEncapsulatedPixelDataFromFragments(parsed, element, frame - 1);
     const table = element.basicOffsetTable?.length
       ? element.basicOffsetTable
-      : createJPEGBasicOffsetTable(parsed, element);
-    return readEncapsulatedImageFrame(parsed, element, frame - 1, table);
+      : dicomParser.createJPEGBasicOffsetTable(parsed, element);
+    return dicomParser.readEncapsulatedImageFrame(parsed, element, frame - 1, table);
   } catch (error) {
     throw new InputError(`The pixel data is incomplete: frame ${frame} is missing.`, { cause: error });
   }

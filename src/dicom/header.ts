@@ -1,5 +1,5 @@
-import { InputError } from '../errors';
-import type { Dataset } from './dataset';
+import { InputError } from '../errors.ts';
+import type { Dataset } from './dataset.ts';
 
 /** Patient and study attributes that every derived object repeats, empty if unknown (type 2). */
 export const REQUIRED_CONTEXT = [

@@ -1,5 +1,5 @@
-import type { Dataset } from './dataset';
-import { validValue } from './values';
+import type { Dataset } from './dataset.ts';
+import { validValue } from './values.ts';
 
 const OFFSET = /^([+-])([01]\d)([0-5]\d)$/;
 

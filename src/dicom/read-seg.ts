@@ -1,15 +1,15 @@
-import { VESSEL_CLASSES, type VesselClass, type VesselMasks } from '../classes';
-import { InputError } from '../errors';
-import { emptyMask } from '../image/image';
-import type { Source } from '../photograph';
-import type { Provenance } from '../segmentation/models';
-import { readBackend } from './backend';
-import { CLASS_CODES } from './codes';
-import { readDataset, type Dataset } from './dataset';
-import { readFrame } from './frames';
-import { readCreated, type Created } from './moment';
-import { SEGMENTATION_CLASSES } from './sop-classes';
-import { REPAIRED } from './write-seg';
+import { VESSEL_CLASSES, type VesselClass, type VesselMasks } from '../classes.ts';
+import { InputError } from '../errors.ts';
+import { emptyMask } from '../image/image.ts';
+import type { Source } from '../photograph.ts';
+import type { Provenance } from '../segmentation/models.ts';
+import { readBackend } from './backend.ts';
+import { CLASS_CODES } from './codes.ts';
+import { readDataset, type Dataset } from './dataset.ts';
+import { readFrame } from './frames.ts';
+import { readCreated, type Created } from './moment.ts';
+import { SEGMENTATION_CLASSES } from './sop-classes.ts';
+import { REPAIRED } from './write-seg.ts';
 
 export interface StoredSeg extends Created {
   masks: VesselMasks;

@@ -1,10 +1,10 @@
-import { InputError } from '../errors';
-import type { ReaderChoices } from '../measure/choices';
-import type { Quantity, Unit } from '../measure/measurement';
-import { readDataset, type Dataset } from './dataset';
-import { readCreated, type Created } from './moment';
-import { COMPREHENSIVE_SR } from './sop-classes';
-import { PRIVATE_SCHEME, READER_CHOICES, UNIT_CODES } from './sr-content';
+import { InputError } from '../errors.ts';
+import type { ReaderChoices } from '../measure/choices.ts';
+import type { Quantity, Unit } from '../measure/measurement.ts';
+import { readDataset, type Dataset } from './dataset.ts';
+import { readCreated, type Created } from './moment.ts';
+import { COMPREHENSIVE_SR } from './sop-classes.ts';
+import { PRIVATE_SCHEME, READER_CHOICES, UNIT_CODES } from './sr-content.ts';
 
 export interface StoredValue extends Quantity {
   label: string;

@@ -1,4 +1,4 @@
-import { InputError } from '../errors';
+import { InputError } from '../errors.ts';
 
 /** DICOM's RLE (PS3.5, annex G) to interleaved little-endian samples. Cornerstone exports no decoder for it. */
 export function decodeRle(encoded: Uint8Array, pixels: number, samples: number, bytesPerSample: number): Uint8Array {

@@ -1,7 +1,7 @@
 import { NIL, v5 } from 'uuid';
-import type { Point } from '../image/image';
-import type { Unit } from '../measure/measurement';
-import { code, type Code } from './codes';
+import type { Point } from '../image/image.ts';
+import type { Unit } from '../measure/measurement.ts';
+import { code, type Code } from './codes.ts';
 
 /** An SR content item, by keyword. */
 export type Item = Record<string, unknown>;

@@ -1,17 +1,17 @@
 import { data as dcmjs } from 'dcmjs';
-import { CLASS_COLOURS, classEntries, type VesselClass, type VesselMasks } from '../classes';
-import { findRuns } from '../image/components';
-import type { Mask } from '../image/image';
-import type { Source } from '../photograph';
-import { RESEARCH_NOTICE } from '../product';
-import type { Provenance } from '../segmentation/models';
-import { describeBackend } from './backend';
-import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from './codes';
-import type { Header } from './header';
-import { SEGMENTATION } from './sop-classes';
-import { newUid } from './uid';
-import { asLongString, isUid } from './values';
-import { derivedFrom, writeDicom, type DicomFile } from './write';
+import { CLASS_COLOURS, classEntries, type VesselClass, type VesselMasks } from '../classes.ts';
+import { findRuns } from '../image/components.ts';
+import type { Mask } from '../image/image.ts';
+import type { Source } from '../photograph.ts';
+import { RESEARCH_NOTICE } from '../product.ts';
+import type { Provenance } from '../segmentation/models.ts';
+import { describeBackend } from './backend.ts';
+import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from './codes.ts';
+import type { Header } from './header.ts';
+import { SEGMENTATION } from './sop-classes.ts';
+import { newUid } from './uid.ts';
+import { asLongString, isUid } from './values.ts';
+import { derivedFrom, writeDicom, type DicomFile } from './write.ts';
 
 export const REPAIRED = 'repair=on';
 

@@ -1,17 +1,17 @@
-import { VESSEL_CLASSES, type VesselClass } from '../classes';
-import type { Point } from '../image/image';
-import type { ReaderChoices } from '../measure/choices';
-import { titleOf } from '../measure/format';
-import type { Measurements } from '../measure/measure';
-import type { Measurement } from '../measure/measurement';
-import type { Source } from '../photograph';
-import { PRODUCT, RESEARCH_NOTICE } from '../product';
-import { rounded, warningsOf } from '../report/rows';
-import type { Provenance } from '../segmentation/models';
-import { backendText } from './backend';
-import { CLASS_CODES, code, RETINA, SIDE_CODES, type Code } from './codes';
-import { contentUids, newUid } from './uid';
-import { COMPREHENSIVE_SR } from './sop-classes';
+import { VESSEL_CLASSES, type VesselClass } from '../classes.ts';
+import type { Point } from '../image/image.ts';
+import type { ReaderChoices } from '../measure/choices.ts';
+import { titleOf } from '../measure/format.ts';
+import type { Measurements } from '../measure/measure.ts';
+import type { Measurement } from '../measure/measurement.ts';
+import type { Source } from '../photograph.ts';
+import { PRODUCT, RESEARCH_NOTICE } from '../product.ts';
+import { rounded, warningsOf } from '../report/rows.ts';
+import type { Provenance } from '../segmentation/models.ts';
+import { backendText } from './backend.ts';
+import { CLASS_CODES, code, RETINA, SIDE_CODES, type Code } from './codes.ts';
+import { contentUids, newUid } from './uid.ts';
+import { COMPREHENSIVE_SR } from './sop-classes.ts';
 import {
   coded,
   container,
@@ -26,8 +26,8 @@ import {
   TRACKING_IDENTIFIER,
   uid,
   type Item,
-} from './sr-content';
-import { derivedFrom, writeDicom, type DicomFile } from './write';
+} from './sr-content.ts';
+import { derivedFrom, writeDicom, type DicomFile } from './write.ts';
 
 const COMMENT = code('DCM', '121106', 'Comment');
 const IMAGE_REGION = code('DCM', '111030', 'Image Region');

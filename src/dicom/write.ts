@@ -1,11 +1,11 @@
 import { data as dcmjs } from 'dcmjs';
-import type { Photograph } from '../photograph';
-import { PRODUCT } from '../product';
-import { EXPLICIT_LITTLE_ENDIAN, vrOf } from './dataset';
-import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from './header';
-import { now } from './moment';
-import { newUid } from './uid';
-import { validValue } from './values';
+import type { Photograph } from '../photograph.ts';
+import { PRODUCT } from '../product.ts';
+import { EXPLICIT_LITTLE_ENDIAN, vrOf } from './dataset.ts';
+import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from './header.ts';
+import { now } from './moment.ts';
+import { newUid } from './uid.ts';
+import { validValue } from './values.ts';
 
 const IMPLEMENTATION_CLASS = '2.25.147689331940592517846930154107712230722';
 

@@ -1,5 +1,5 @@
-import type { VesselClass } from '../classes';
-import type { Edit, PixelChange } from './edit';
+import type { VesselClass } from '../classes.ts';
+import type { Edit, PixelChange } from './edit.ts';
 
 export function setting(pixels: Uint32Array): PixelChange {
   return { set: pixels, cleared: new Uint32Array() };

@@ -1,13 +1,13 @@
-import type { ByClass, VesselMasks } from '../classes';
-import type { VesselGraph } from '../graph/vessel-graph';
-import { distance, type Point, type RgbImage } from '../image/image';
-import { strokePixels } from '../image/stroke';
-import { evidenceOf } from '../repair/evidence';
-import { pathFinder } from '../repair/path';
-import type { Prediction } from '../segmentation/prediction';
-import { setting } from './corrections-changes';
-import { vesselsAt, widthOf } from './corrections-pick';
-import type { Edit } from './edit';
+import type { ByClass, VesselMasks } from '../classes.ts';
+import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { distance, type Point, type RgbImage } from '../image/image.ts';
+import { strokePixels } from '../image/stroke.ts';
+import { evidenceOf } from '../repair/evidence.ts';
+import { pathFinder } from '../repair/path.ts';
+import type { Prediction } from '../segmentation/prediction.ts';
+import { setting } from './corrections-changes.ts';
+import { vesselsAt, widthOf } from './corrections-pick.ts';
+import type { Edit } from './edit.ts';
 
 /** What shows the way: the network's output or, for masks from an archive, the photograph. */
 export type JoinGuide = Prediction | RgbImage;

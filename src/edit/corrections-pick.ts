@@ -1,8 +1,8 @@
-import { classEntries, type ByClass, type VesselClass, type VesselMasks } from '../classes';
-import type { VesselGraph } from '../graph/vessel-graph';
-import { componentAt } from '../image/components';
-import { distance, norm, type Mask, type Point } from '../image/image';
-import { median } from '../statistics';
+import { classEntries, type ByClass, type VesselClass, type VesselMasks } from '../classes.ts';
+import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { componentAt } from '../image/components.ts';
+import { distance, norm, type Mask, type Point } from '../image/image.ts';
+import { median } from '../statistics.ts';
 
 /** The vessel that a click means. */
 export interface Hit {

@@ -1,14 +1,14 @@
-import type { ByClass, VesselMasks } from '../classes';
-import { findJunctions, throughPairs, type Arm, type Junction } from '../graph/junctions';
-import { territoryOf } from '../graph/territory';
-import type { VesselGraph } from '../graph/vessel-graph';
-import { pixelsOfComponent } from '../image/components';
-import type { Point } from '../image/image';
-import { strokePixels } from '../image/stroke';
-import { rootTrees, type Disc } from '../trees/trees';
-import { moving } from './corrections-changes';
-import { vesselAt } from './corrections-pick';
-import type { Edit } from './edit';
+import type { ByClass, VesselMasks } from '../classes.ts';
+import { findJunctions, throughPairs, type Arm, type Junction } from '../graph/junctions.ts';
+import { territoryOf } from '../graph/territory.ts';
+import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { pixelsOfComponent } from '../image/components.ts';
+import type { Point } from '../image/image.ts';
+import { strokePixels } from '../image/stroke.ts';
+import { rootTrees, type Disc } from '../trees/trees.ts';
+import { moving } from './corrections-changes.ts';
+import { vesselAt } from './corrections-pick.ts';
+import type { Edit } from './edit.ts';
 
 export interface SwapOptions {
   /** Swap the clicked segment and all that it feeds. Otherwise the vessel is followed both ways, without its branches. */

@@ -1,5 +1,5 @@
-import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes';
-import type { FieldOfView } from '../segmentation/field-of-view';
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes.ts';
+import type { FieldOfView } from '../segmentation/field-of-view.ts';
 
 /** Pixels, as y * width + x, that a change turns on and off in one class. */
 export interface PixelChange {

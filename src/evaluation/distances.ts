@@ -1,5 +1,5 @@
-import { findRuns } from '../image/components';
-import type { Mask } from '../image/image';
+import { findRuns } from '../image/components.ts';
+import type { Mask } from '../image/image.ts';
 
 /** Pixels as y * width + x, in raster order. */
 export type Pixels = Int32Array;

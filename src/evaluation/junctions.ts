@@ -1,6 +1,6 @@
-import { distance, pointOf, type Point } from '../image/image';
-import { sum } from '../statistics';
-import type { Pixels } from './distances';
+import { distance, pointOf, type Point } from '../image/image.ts';
+import { sum } from '../statistics.ts';
+import type { Pixels } from './distances.ts';
 
 /** Skeleton pixels with three neighbours or more. Those that touch are merged at their centroid. */
 export function findJunctions(skeleton: Pixels, width: number): Point[] {

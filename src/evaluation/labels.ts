@@ -1,8 +1,8 @@
-import { classEntries, sizeOf, type VesselClass, type VesselMasks } from '../classes';
-import { InputError } from '../errors';
-import { findRuns } from '../image/components';
-import { emptyMask, type RgbImage } from '../image/image';
-import { sum } from '../statistics';
+import { classEntries, sizeOf, type VesselClass, type VesselMasks } from '../classes.ts';
+import { InputError } from '../errors.ts';
+import { findRuns } from '../image/components.ts';
+import { emptyMask, type RgbImage } from '../image/image.ts';
+import { sum } from '../statistics.ts';
 
 const [RED, GREEN, BLUE] = [1, 2, 4];
 const [BLACK, WHITE] = [0, RED | GREEN | BLUE];

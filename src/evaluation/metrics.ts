@@ -1,9 +1,9 @@
-import { thin } from '../graph/thin';
-import { findComponents, type Components } from '../image/components';
-import { binary, type Mask, type Point } from '../image/image';
-import { quantile, sum } from '../statistics';
-import { borderOf, nearestDistances, type Pixels } from './distances';
-import { countMatches, findJunctions } from './junctions';
+import { thin } from '../graph/thin.ts';
+import { findComponents, type Components } from '../image/components.ts';
+import { binary, type Mask, type Point } from '../image/image.ts';
+import { quantile, sum } from '../statistics.ts';
+import { borderOf, nearestDistances, type Pixels } from './distances.ts';
+import { countMatches, findJunctions } from './junctions.ts';
 
 /** Shares run from 0 to 1. */
 export const METRICS = {

@@ -1,8 +1,8 @@
-import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../classes';
-import { InputError } from '../errors';
-import { findComponents } from '../image/components';
-import { binary, emptyMask, type Mask, type Size } from '../image/image';
-import { compareMasks, pieceScores, type Scores } from './metrics';
+import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../classes.ts';
+import { InputError } from '../errors.ts';
+import { findComponents } from '../image/components.ts';
+import { binary, emptyMask, type Mask, type Size } from '../image/image.ts';
+import { compareMasks, pieceScores, type Scores } from './metrics.ts';
 
 export const SCORED_CLASSES = ['artery', 'vein', 'combined'] as const;
 export type ScoredClass = (typeof SCORED_CLASSES)[number];

@@ -1,8 +1,8 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
-import { quantile, sum } from '../statistics';
-import { METRIC_NAMES, type Metric } from './metrics';
-import { SCORED_CLASSES, type ScoredClass } from './score';
+import { quantile, sum } from '../statistics.ts';
+import { METRIC_NAMES, type Metric } from './metrics.ts';
+import { SCORED_CLASSES, type ScoredClass } from './score.ts';
 
 export type ByMetric<T> = Partial<Record<ScoredClass, Partial<Record<Metric, T>>>>;
 export type Interval = [low: number, high: number];

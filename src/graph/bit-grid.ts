@@ -1,4 +1,4 @@
-import type { Runs } from '../image/components';
+import type { Runs } from '../image/components.ts';
 
 /** Pixels in a cell. With one more on each side, they still fit a small integer. */
 export const CELL = 16;

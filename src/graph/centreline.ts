@@ -1,4 +1,4 @@
-import { norm, valueAt, type Mask } from '../image/image';
+import { norm, valueAt, type Mask } from '../image/image.ts';
 
 /** An ordered, smoothed line along a vessel, with a point about every pixel. */
 export interface Centreline {

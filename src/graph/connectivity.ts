@@ -1,10 +1,10 @@
-import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes';
-import type { Spans } from '../image/hull';
-import type { Point } from '../image/image';
-import { isInField } from '../segmentation/field-of-view';
-import { sum } from '../statistics';
-import { findCrossings } from './crossings';
-import { buildVesselGraph, type VesselGraph } from './vessel-graph';
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes.ts';
+import type { Spans } from '../image/hull.ts';
+import type { Point } from '../image/image.ts';
+import { isInField } from '../segmentation/field-of-view.ts';
+import { sum } from '../statistics.ts';
+import { findCrossings } from './crossings.ts';
+import { buildVesselGraph, type VesselGraph } from './vessel-graph.ts';
 
 export interface ConnectivityMetrics {
   components: number;

@@ -1,5 +1,5 @@
-import { distance, norm, valueAt, type Mask, type Point } from '../image/image';
-import type { VesselGraph } from './vessel-graph';
+import { distance, norm, valueAt, type Mask, type Point } from '../image/image.ts';
+import type { VesselGraph } from './vessel-graph.ts';
 
 interface Passage extends Point {
   reach: number;

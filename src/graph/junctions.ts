@@ -1,6 +1,6 @@
-import { distance, norm, type Point } from '../image/image';
-import { median } from '../statistics';
-import type { VesselGraph, VesselSegment } from './vessel-graph';
+import { distance, norm, type Point } from '../image/image.ts';
+import { median } from '../statistics.ts';
+import type { VesselGraph, VesselSegment } from './vessel-graph.ts';
 
 /** A segment as seen from one of its two nodes. */
 export interface Arm {

@@ -1,5 +1,5 @@
-import { resized, type Runs } from '../image/components';
-import type { Mask } from '../image/image';
+import { resized, type Runs } from '../image/components.ts';
+import type { Mask } from '../image/image.ts';
 
 /**
  * A mask and its runs without holes of one pixel, which the pixel grid leaves in sharp forks.

@@ -1,7 +1,7 @@
-import { findRuns } from '../image/components';
-import type { Mask } from '../image/image';
-import type { Junction } from './junctions';
-import type { VesselGraph } from './vessel-graph';
+import { findRuns } from '../image/components.ts';
+import type { Mask } from '../image/image.ts';
+import type { Junction } from './junctions.ts';
+import type { VesselGraph } from './vessel-graph.ts';
 
 /** Pixels of a mask, each with the owner of the nearest stretch of centreline. */
 export interface Territory {

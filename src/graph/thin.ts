@@ -1,5 +1,5 @@
-import type { Runs } from '../image/components';
-import { BitGrid, CELL } from './bit-grid';
+import type { Runs } from '../image/components.ts';
+import { BitGrid, CELL } from './bit-grid.ts';
 
 /** Neighbourhoods, one bit a neighbour clockwise from the top left, whose centre goes in the given passes. */
 const IN_FIRST_PASS = [3, 6, 11, 12, 14, 131, 134, 143, 159, 161, 194, 198, 207, 227, 231, 243];

@@ -1,5 +1,5 @@
-import { distance, pointOf, valueAt, type Mask } from '../image/image';
-import type { Chain, Knot } from './trace';
+import { distance, pointOf, valueAt, type Mask } from '../image/image.ts';
+import type { Chain, Knot } from './trace.ts';
 
 const RAYS = Array.from({ length: 16 }, (_, i) => [Math.cos((i * Math.PI) / 8), Math.sin((i * Math.PI) / 8)]);
 

@@ -1,10 +1,10 @@
-import { componentAt, findComponents, type Components } from '../image/components';
-import { pointOf, type Mask, type Point } from '../image/image';
-import { centrelineOf, type Centreline } from './centreline';
-import { withoutPinholes } from './pinholes';
-import { thin } from './thin';
-import { radiusAt, tidy } from './tidy';
-import { traceSkeleton, type Chain, type Knot } from './trace';
+import { componentAt, findComponents, type Components } from '../image/components.ts';
+import { pointOf, type Mask, type Point } from '../image/image.ts';
+import { centrelineOf, type Centreline } from './centreline.ts';
+import { withoutPinholes } from './pinholes.ts';
+import { thin } from './thin.ts';
+import { radiusAt, tidy } from './tidy.ts';
+import { traceSkeleton, type Chain, type Knot } from './trace.ts';
 
 /** An end (one segment), a junction (three or more), a speck (none), or the seam of a bare ring (two). */
 export interface VesselNode extends Point {

@@ -1,5 +1,5 @@
-import { areaOfSpans, emptySpans, type Spans } from './hull';
-import type { Size } from './image';
+import { areaOfSpans, emptySpans, type Spans } from './hull.ts';
+import type { Size } from './image.ts';
 
 /** In pixels. `right` and `bottom` lie just outside it. */
 export interface Box {

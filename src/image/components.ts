@@ -1,4 +1,4 @@
-import type { Mask, Size } from './image';
+import type { Mask, Size } from './image.ts';
 
 /** A mask's horizontal stretches of set pixels. Vessels are sparse, so these are cheaper to walk than pixels. */
 export interface Runs extends Size {

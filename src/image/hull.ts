@@ -1,4 +1,4 @@
-import type { Size } from './image';
+import type { Size } from './image.ts';
 
 /** One stretch of pixels a row: columns left[y] to right[y] - 1. A row without any has left = right = 0. */
 export interface Spans {

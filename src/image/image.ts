@@ -1,4 +1,4 @@
-import { InputError } from '../errors';
+import { InputError } from '../errors.ts';
 
 export interface Size {
   width: number;

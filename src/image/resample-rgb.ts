@@ -1,5 +1,5 @@
-import type { Size } from './image';
-import { LANCZOS, tapsFor } from './resample';
+import type { Size } from './image.ts';
+import { LANCZOS, tapsFor } from './resample.ts';
 
 // Red, green and blue share one double, 17 bits each, so that one multiplication weighs all three.
 const LANE = 2 ** 17;

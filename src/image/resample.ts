@@ -1,4 +1,4 @@
-import type { Size } from './image';
+import type { Size } from './image.ts';
 
 export interface Filter {
   support: number;

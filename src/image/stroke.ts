@@ -1,5 +1,5 @@
-import type { Spans } from './hull';
-import type { Point, Size } from './image';
+import type { Spans } from './hull.ts';
+import type { Point, Size } from './image.ts';
 
 /** No thinner line is unbroken. */
 const LEAST_RADIUS = 0.5;

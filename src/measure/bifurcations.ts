@@ -1,8 +1,8 @@
-import type { VesselGraph } from '../graph/vessel-graph';
-import { distance, type Point } from '../image/image';
-import { stationsFrom, type Course } from './course';
-import { chordOf, direction, turn, type Circle } from './geometry';
-import { toSquare } from './scale';
+import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { distance, type Point } from '../image/image.ts';
+import { stationsFrom, type Course } from './course.ts';
+import { chordOf, direction, turn, type Circle } from './geometry.ts';
+import { toSquare } from './scale.ts';
 
 /** In square pixels. */
 export interface Bifurcation extends Point {

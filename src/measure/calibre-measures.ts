@@ -1,5 +1,5 @@
-import { hubbard, knudtson, type ArteryOrVein } from './equivalents';
-import { formatWidth } from './format';
+import { hubbard, knudtson, type ArteryOrVein } from './equivalents.ts';
+import { formatWidth } from './format.ts';
 import {
   joinFlags,
   measurementOf,
@@ -7,12 +7,12 @@ import {
   type Evidence,
   type Measurement,
   type Outcome,
-} from './measurement';
-import { HALVES, type Region } from './regions';
-import { drawnLine } from './scale';
-import type { Scene } from './scene';
-import { isInSector } from './sector';
-import { findTrunks, type Trunk } from './trunks';
+} from './measurement.ts';
+import { HALVES, type Region } from './regions.ts';
+import { drawnLine } from './scale.ts';
+import type { Scene } from './scene.ts';
+import { isInSector } from './sector.ts';
+import { findTrunks, type Trunk } from './trunks.ts';
 
 const NAMES = { artery: ['crae', 'arteries'], vein: ['crve', 'veins'] };
 

@@ -1,6 +1,6 @@
-import { formatQuantity } from './format';
-import type { Measurements } from './measure';
-import type { Measurement, Unit } from './measurement';
+import { formatQuantity } from './format.ts';
+import type { Measurements } from './measure.ts';
+import type { Measurement, Unit } from './measurement.ts';
 
 export interface Difference {
   first: Measurement;

@@ -1,5 +1,5 @@
-import { distance, norm, type Point } from '../image/image';
-import { lengthOf } from './geometry';
+import { distance, norm, type Point } from '../image/image.ts';
+import { lengthOf } from './geometry.ts';
 
 export interface CurvePoint extends Point {
   /** The unit tangent. */

@@ -1,6 +1,6 @@
-import type { Measurement, Quantity, Unit } from './measurement';
-import { REGION_LABELS } from './regions';
-import type { Scale } from './scale';
+import type { Measurement, Quantity, Unit } from './measurement.ts';
+import { REGION_LABELS } from './regions.ts';
+import type { Scale } from './scale.ts';
 
 const DECIMALS: Partial<Record<Unit, number>> = {
   px: 2,

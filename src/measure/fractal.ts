@@ -1,5 +1,5 @@
-import type { Runs } from '../image/components';
-import { sum } from '../statistics';
+import type { Runs } from '../image/components.ts';
+import { sum } from '../statistics.ts';
 
 /** The generalised dimensions D0, D1 and D2. */
 export interface FractalDimensions {

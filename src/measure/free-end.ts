@@ -1,5 +1,5 @@
-import { valueAt, type Mask } from '../image/image';
-import type { CurvePoint } from './curve';
+import { valueAt, type Mask } from '../image/image.ts';
+import type { CurvePoint } from './curve.ts';
 
 /** In radii of the vessel, from the last point of its axis. */
 const SEARCH = 2;

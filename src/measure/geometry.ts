@@ -1,5 +1,5 @@
-import { distance, norm, type Point } from '../image/image';
-import { sum } from '../statistics';
+import { distance, norm, type Point } from '../image/image.ts';
+import { sum } from '../statistics.ts';
 
 export interface Circle extends Point {
   radius: number;

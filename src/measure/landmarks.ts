@@ -1,12 +1,12 @@
-import { componentAt, findComponents, pixelsOfComponent } from '../image/components';
-import { distance, pointOf, type Point, type RgbImage } from '../image/image';
-import { extentOf, toPhotograph, type Crop } from '../segmentation/crop';
-import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import type { Network } from '../segmentation/network';
-import { networkInput } from '../segmentation/network-input';
-import { sum } from '../statistics';
-import { centroid, fitCircle, type Circle } from './geometry';
-import { fromSquare, stretchOf, toSquare } from './scale';
+import { componentAt, findComponents, pixelsOfComponent } from '../image/components.ts';
+import { distance, pointOf, type Point, type RgbImage } from '../image/image.ts';
+import { extentOf, toPhotograph, type Crop } from '../segmentation/crop.ts';
+import { isInField, type FieldOfView } from '../segmentation/field-of-view.ts';
+import type { Network } from '../segmentation/network.ts';
+import { networkInput } from '../segmentation/network-input.ts';
+import { sum } from '../statistics.ts';
+import { centroid, fitCircle, type Circle } from './geometry.ts';
+import { fromSquare, stretchOf, toSquare } from './scale.ts';
 
 export type Disc = Circle;
 

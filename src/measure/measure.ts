@@ -1,14 +1,14 @@
-import { classEntries } from '../classes';
-import type { Quality } from '../quality/quality';
-import { measureCalibres } from './calibre-measures';
-import { inferSide, type EyeSide, type Landmarks } from './landmarks';
-import { joinFlags, type MeasuredVessel, type Measurement } from './measurement';
-import { partOf } from './part';
-import { measureLandmarks, measurePatterns } from './pattern-measures';
-import { measureAxes, measureDensities } from './regional-measures';
-import { guidesOf, type Guides } from './regions';
-import type { Scale } from './scale';
-import { sceneOf, type Scene, type SceneInput } from './scene';
+import { classEntries } from '../classes.ts';
+import type { Quality } from '../quality/quality.ts';
+import { measureCalibres } from './calibre-measures.ts';
+import { inferSide, type EyeSide, type Landmarks } from './landmarks.ts';
+import { joinFlags, type MeasuredVessel, type Measurement } from './measurement.ts';
+import { partOf } from './part.ts';
+import { measureLandmarks, measurePatterns } from './pattern-measures.ts';
+import { measureAxes, measureDensities } from './regional-measures.ts';
+import { guidesOf, type Guides } from './regions.ts';
+import type { Scale } from './scale.ts';
+import { sceneOf, type Scene, type SceneInput } from './scene.ts';
 
 export interface MeasureInput extends SceneInput {
   /** The header's ImageLaterality. */

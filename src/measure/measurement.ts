@@ -1,6 +1,6 @@
-import type { VesselClass } from '../classes';
-import type { Point } from '../image/image';
-import type { Region } from './regions';
+import type { VesselClass } from '../classes.ts';
+import type { Point } from '../image/image.ts';
+import type { Region } from './regions.ts';
 
 export type Unit = 'px' | 'px²' | '/px' | '/px²' | 'µm' | 'mm' | 'mm²' | '/mm' | '/mm²' | '°' | '%' | 'count' | 'ratio';
 

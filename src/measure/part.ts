@@ -1,10 +1,10 @@
-import { distance } from '../image/image';
-import { measuredLength, widthOf, type Station } from './course';
-import { lengthOf, type Circle } from './geometry';
-import type { EvidenceLine } from './measurement';
-import { rememberer } from './remember';
-import { drawnLine } from './scale';
-import { bendsOf, type Bends } from './tortuosity';
+import { distance } from '../image/image.ts';
+import { measuredLength, widthOf, type Station } from './course.ts';
+import { lengthOf, type Circle } from './geometry.ts';
+import type { EvidenceLine } from './measurement.ts';
+import { rememberer } from './remember.ts';
+import { drawnLine } from './scale.ts';
+import { bendsOf, type Bends } from './tortuosity.ts';
 
 /** A segment, or the part of it that lies in a region, with all that is measured along it. */
 export interface Part {

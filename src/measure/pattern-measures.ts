@@ -1,16 +1,16 @@
-import { classEntries } from '../classes';
-import { distance, type Point } from '../image/image';
-import { findArcades } from './arcades';
-import { formatQuantity } from './format';
-import { fractalDimensions, type FractalDimensions } from './fractal';
-import { NO_DISC, NO_FOVEA } from './landmarks';
-import { measurementOf, type Definition, type Measurement, type Outcome } from './measurement';
-import { ofClass } from './regional-measures';
-import { rememberer } from './remember';
-import { drawnLine, fromSquare } from './scale';
-import { NO_FIELD, type Scene, type Tree } from './scene';
-import { countPixels, outlineOf } from './sector';
-import { sparsityOf, type Sparsity } from './sparsity';
+import { classEntries } from '../classes.ts';
+import { distance, type Point } from '../image/image.ts';
+import { findArcades } from './arcades.ts';
+import { formatQuantity } from './format.ts';
+import { fractalDimensions, type FractalDimensions } from './fractal.ts';
+import { NO_DISC, NO_FOVEA } from './landmarks.ts';
+import { measurementOf, type Definition, type Measurement, type Outcome } from './measurement.ts';
+import { ofClass } from './regional-measures.ts';
+import { rememberer } from './remember.ts';
+import { drawnLine, fromSquare } from './scale.ts';
+import { NO_FIELD, type Scene, type Tree } from './scene.ts';
+import { countPixels, outlineOf } from './sector.ts';
+import { sparsityOf, type Sparsity } from './sparsity.ts';
 
 const DIMENSIONS: Record<keyof FractalDimensions, Omit<Definition, 'dimension'>> = {
   capacity: {

@@ -1,17 +1,17 @@
-import { classEntries, type VesselClass } from '../classes';
-import { distance } from '../image/image';
-import { median, sum } from '../statistics';
-import type { Bifurcation } from './bifurcations';
-import { formatQuantity } from './format';
-import { stretchesOf } from './geometry';
-import { NO_DISC } from './landmarks';
-import { joinFlags, measurementOf, type Definition, type Measurement, type Outcome } from './measurement';
-import { partOf, type Part } from './part';
-import { HALVES, isEtdrsSubfield, REGIONS, type Region } from './regions';
-import { drawnLine, fromSquare } from './scale';
-import { NO_FIELD, type Place, type Scene, type Tree } from './scene';
-import { countPixels, isClearOfEdges, isInSector } from './sector';
-import type { Bends } from './tortuosity';
+import { classEntries, type VesselClass } from '../classes.ts';
+import { distance } from '../image/image.ts';
+import { median, sum } from '../statistics.ts';
+import type { Bifurcation } from './bifurcations.ts';
+import { formatQuantity } from './format.ts';
+import { stretchesOf } from './geometry.ts';
+import { NO_DISC } from './landmarks.ts';
+import { joinFlags, measurementOf, type Definition, type Measurement, type Outcome } from './measurement.ts';
+import { partOf, type Part } from './part.ts';
+import { HALVES, isEtdrsSubfield, REGIONS, type Region } from './regions.ts';
+import { drawnLine, fromSquare } from './scale.ts';
+import { NO_FIELD, type Place, type Scene, type Tree } from './scene.ts';
+import { countPixels, isClearOfEdges, isInSector } from './sector.ts';
+import type { Bends } from './tortuosity.ts';
 
 export const CLASS_LABELS: Record<VesselClass, string> = { artery: 'Artery', vein: 'Vein', vessel: 'Vessel' };
 

@@ -1,8 +1,8 @@
-import type { Point } from '../image/image';
-import { direction } from './geometry';
-import { NO_DISC, NO_FOVEA, type Disc, type Landmarks } from './landmarks';
-import { fromSquare, stretchOf, toSquare, type Scale } from './scale';
-import { outlineOf, type Sector } from './sector';
+import type { Point } from '../image/image.ts';
+import { direction } from './geometry.ts';
+import { NO_DISC, NO_FOVEA, type Disc, type Landmarks } from './landmarks.ts';
+import { fromSquare, stretchOf, toSquare, type Scale } from './scale.ts';
+import { outlineOf, type Sector } from './sector.ts';
 
 export const REGION_LABELS = {
   whole: 'Whole picture',

@@ -1,6 +1,6 @@
-import { InputError } from '../errors';
-import type { Point } from '../image/image';
-import type { Disc } from './landmarks';
+import { InputError } from '../errors.ts';
+import type { Point } from '../image/image.ts';
+import type { Disc } from './landmarks.ts';
 
 export interface ScaleInputs {
   /** The user's own figure. It comes before all others. */

@@ -1,18 +1,18 @@
-import { classEntries, mapClasses, sizeOf, type ByClass, type VesselClass, type VesselMasks } from '../classes';
-import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
-import type { Runs } from '../image/components';
-import type { Spans } from '../image/hull';
-import { distance, type Point, type Size } from '../image/image';
-import type { Crop } from '../segmentation/crop';
-import { findBifurcations, type Bifurcation } from './bifurcations';
-import { traceCourses, type Course } from './course';
-import { distanceToLine } from './geometry';
-import type { Landmarks } from './landmarks';
-import { REGIONS, sectorOf, type Region } from './regions';
-import { rememberer } from './remember';
-import { chooseScale, fromSquare, stretchOf, toSquare, type Scale, type ScaleInputs } from './scale';
-import { areaOfSector, countPixels, outlineOf, type Sector } from './sector';
-import { unionOfRuns } from './union';
+import { classEntries, mapClasses, sizeOf, type ByClass, type VesselClass, type VesselMasks } from '../classes.ts';
+import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph.ts';
+import type { Runs } from '../image/components.ts';
+import type { Spans } from '../image/hull.ts';
+import { distance, type Point, type Size } from '../image/image.ts';
+import type { Crop } from '../segmentation/crop.ts';
+import { findBifurcations, type Bifurcation } from './bifurcations.ts';
+import { traceCourses, type Course } from './course.ts';
+import { distanceToLine } from './geometry.ts';
+import type { Landmarks } from './landmarks.ts';
+import { REGIONS, sectorOf, type Region } from './regions.ts';
+import { rememberer } from './remember.ts';
+import { chooseScale, fromSquare, stretchOf, toSquare, type Scale, type ScaleInputs } from './scale.ts';
+import { areaOfSector, countPixels, outlineOf, type Sector } from './sector.ts';
+import { unionOfRuns } from './union.ts';
 
 export interface SceneInput extends ScaleInputs {
   masks: VesselMasks;

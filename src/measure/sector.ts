@@ -1,7 +1,7 @@
-import type { Runs } from '../image/components';
-import type { Spans } from '../image/hull';
-import { distance, type Point } from '../image/image';
-import { moved, type Circle } from './geometry';
+import type { Runs } from '../image/components.ts';
+import type { Spans } from '../image/hull.ts';
+import { distance, type Point } from '../image/image.ts';
+import { moved, type Circle } from './geometry.ts';
 
 /** A ring in square pixels, cut by up to two lines through its centre at right angles. Every region has this shape. */
 export interface Sector {

@@ -1,7 +1,7 @@
-import type { Runs } from '../image/components';
-import type { Spans } from '../image/hull';
-import type { Point } from '../image/image';
-import { isInField } from '../segmentation/field-of-view';
+import type { Runs } from '../image/components.ts';
+import type { Spans } from '../image/hull.ts';
+import type { Point } from '../image/image.ts';
+import { isInField } from '../segmentation/field-of-view.ts';
 
 export interface Sparsity {
   /** Distances to the nearest vessel, in square pixels. */

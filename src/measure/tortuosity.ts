@@ -1,6 +1,6 @@
-import { distance } from '../image/image';
-import type { Station } from './course';
-import { chordOf, lengthOf } from './geometry';
+import { distance } from '../image/image.ts';
+import type { Station } from './course.ts';
+import { chordOf, lengthOf } from './geometry.ts';
 
 /** The tortuosities of one unbranched stretch of vessel, in pixels. */
 export interface Bends {

@@ -1,7 +1,7 @@
-import { distance, type Point } from '../image/image';
-import { measuredLength, widthOf, type Course, type Station } from './course';
-import { direction, stretchesOf, turn } from './geometry';
-import { isInSector, type Sector } from './sector';
+import { distance, type Point } from '../image/image.ts';
+import { measuredLength, widthOf, type Course, type Station } from './course.ts';
+import { direction, stretchesOf, turn } from './geometry.ts';
+import { isInSector, type Sector } from './sector.ts';
 
 /** A vessel as it enters a zone, up to where it divides. */
 export interface Trunk {

@@ -1,4 +1,4 @@
-import type { Runs } from '../image/components';
+import type { Runs } from '../image/components.ts';
 
 export function unionOfRuns(a: Runs, b: Runs): Runs {
   const { width, height } = a;

@@ -1,15 +1,15 @@
-import { thin } from '../graph/thin';
-import { findComponents, findRuns } from '../image/components';
-import { areaOfSpans } from '../image/hull';
-import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image';
-import type { Disc, Landmarks } from '../measure/landmarks';
-import { zoneAround } from '../measure/regions';
-import { stretchOf, toSquare } from '../measure/scale';
-import { areaOfSector, countPixels, isInSector } from '../measure/sector';
-import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop';
-import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import type { Prediction } from '../segmentation/prediction';
-import { median, quantile } from '../statistics';
+import { thin } from '../graph/thin.ts';
+import { findComponents, findRuns } from '../image/components.ts';
+import { areaOfSpans } from '../image/hull.ts';
+import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image.ts';
+import type { Disc, Landmarks } from '../measure/landmarks.ts';
+import { zoneAround } from '../measure/regions.ts';
+import { stretchOf, toSquare } from '../measure/scale.ts';
+import { areaOfSector, countPixels, isInSector } from '../measure/sector.ts';
+import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop.ts';
+import { isInField, type FieldOfView } from '../segmentation/field-of-view.ts';
+import type { Prediction } from '../segmentation/prediction.ts';
+import { median, quantile } from '../statistics.ts';
 
 export interface QualityInput {
   image: RgbImage;

@@ -1,6 +1,6 @@
-import { InputError } from '../errors';
-import { WIDE_FIELD_DISC } from '../measure/landmarks';
-import { evidenceOf, type QualityEvidence, type QualityInput } from './evidence';
+import { InputError } from '../errors.ts';
+import { WIDE_FIELD_DISC } from '../measure/landmarks.ts';
+import { evidenceOf, type QualityEvidence, type QualityInput } from './evidence.ts';
 
 export interface QualityCheck {
   id: string;

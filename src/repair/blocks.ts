@@ -1,5 +1,5 @@
-import { findRuns, type Runs } from '../image/components';
-import { distance, pointOf, type Mask, type Point, type Size } from '../image/image';
+import { findRuns, type Runs } from '../image/components.ts';
+import { distance, pointOf, type Mask, type Point, type Size } from '../image/image.ts';
 
 /** A block's side, in the repair's units: about a pixel of the network's. */
 const BLOCK_SIDE = 0.625;
@@ -9,15 +9,14 @@ const BLOCK_SIDE = 0.625;
  * so the repair reads the vessels' course from blocks, and only changes and joins them in pixels.
  */
 export class Blocks implements Size {
+  private readonly photograph: Size;
   /** In pixels. */
   readonly side: number;
   readonly width: number;
   readonly height: number;
 
-  constructor(
-    private readonly photograph: Size,
-    unit: number,
-  ) {
+  constructor(photograph: Size, unit: number) {
+    this.photograph = photograph;
     this.side = Math.max(1, Math.round(BLOCK_SIDE * unit));
     this.width = Math.ceil(photograph.width / this.side);
     this.height = Math.ceil(photograph.height / this.side);

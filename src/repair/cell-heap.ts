@@ -1,12 +1,14 @@
 /** A binary heap of cells by their costs. Unlike a general queue it allocates nothing, and holds each cell once. */
 export class CellHeap {
+  private readonly costs: Float64Array;
   size = 0;
   /** The root is at 1. */
   private readonly cells: Int32Array;
   /** 0 for a cell that is not in the heap. */
   private readonly places: Int32Array;
 
-  constructor(private readonly costs: Float64Array) {
+  constructor(costs: Float64Array) {
+    this.costs = costs;
     this.cells = new Int32Array(costs.length + 1);
     this.places = new Int32Array(costs.length);
   }

@@ -1,8 +1,8 @@
-import { directionFrom, mismatch, type Arm, type Junction } from '../graph/junctions';
-import { distance } from '../image/image';
-import type { Disc } from '../trees/trees';
-import { propagateBeliefs, type Factor } from './beliefs';
-import type { Pieces } from './pieces';
+import { directionFrom, mismatch, type Arm, type Junction } from '../graph/junctions.ts';
+import { distance } from '../image/image.ts';
+import type { Disc } from '../trees/trees.ts';
+import { propagateBeliefs, type Factor } from './beliefs.ts';
+import type { Pieces } from './pieces.ts';
 
 // Costs are in units of vessel that the network classes with its typical confidence.
 /** For a change of class along a vessel, for each unit of its width. */

@@ -1,9 +1,9 @@
-import { pointOf } from '../image/image';
-import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop';
-import { isInField, type FieldOfView } from '../segmentation/field-of-view';
-import type { Prediction } from '../segmentation/prediction';
-import { median } from '../statistics';
-import { Blocks } from './blocks';
+import { pointOf } from '../image/image.ts';
+import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop.ts';
+import { isInField, type FieldOfView } from '../segmentation/field-of-view.ts';
+import type { Prediction } from '../segmentation/prediction.ts';
+import { median } from '../statistics.ts';
+import { Blocks } from './blocks.ts';
 
 /**
  * A network's output at positions in the photograph. It is measured against the same picture's typical logits,

@@ -1,12 +1,12 @@
-import { classEntries, type VesselClass, type VesselMasks } from '../classes';
-import { isAtRim } from '../graph/connectivity';
-import { armOf, pointsOf } from '../graph/junctions';
-import { buildVesselGraph } from '../graph/vessel-graph';
-import { findComponents, type Components } from '../image/components';
-import { emptyMask, pointOf, type Mask, type Point } from '../image/image';
-import { isAtDisc, type Disc } from '../trees/trees';
-import type { Blocks } from './blocks';
-import type { Evidence } from './evidence';
+import { classEntries, type VesselClass, type VesselMasks } from '../classes.ts';
+import { isAtRim } from '../graph/connectivity.ts';
+import { armOf, pointsOf } from '../graph/junctions.ts';
+import { buildVesselGraph } from '../graph/vessel-graph.ts';
+import { findComponents, type Components } from '../image/components.ts';
+import { emptyMask, pointOf, type Mask, type Point } from '../image/image.ts';
+import { isAtDisc, type Disc } from '../trees/trees.ts';
+import type { Blocks } from './blocks.ts';
+import type { Evidence } from './evidence.ts';
 
 /** Where a vessel stops, and may go on. */
 export interface Tip extends Point {

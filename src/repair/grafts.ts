@@ -1,7 +1,7 @@
 import FastPriorityQueue from 'fastpriorityqueue';
-import type { VesselClass } from '../classes';
-import type { Fragment } from './fragments';
-import type { Link } from './links';
+import type { VesselClass } from '../classes.ts';
+import type { Fragment } from './fragments.ts';
+import type { Link } from './links.ts';
 
 /** A fragment's place in a tree of fragments. */
 export interface Graft {

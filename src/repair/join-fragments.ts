@@ -1,12 +1,12 @@
-import type { VesselMasks } from '../classes';
-import { clearing, moving, setting } from '../edit/corrections-changes';
-import { strokePixels } from '../image/stroke';
-import type { Disc } from '../trees/trees';
-import type { Evidence } from './evidence';
-import { findLayers, pixelsOf } from './fragments';
-import { graftFragments, type Graft } from './grafts';
-import { findLinks, MAX_BRIDGE_COST } from './links';
-import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal';
+import type { VesselMasks } from '../classes.ts';
+import { clearing, moving, setting } from '../edit/corrections-changes.ts';
+import { strokePixels } from '../image/stroke.ts';
+import type { Disc } from '../trees/trees.ts';
+import type { Evidence } from './evidence.ts';
+import { findLayers, pixelsOf } from './fragments.ts';
+import { graftFragments, type Graft } from './grafts.ts';
+import { findLinks, MAX_BRIDGE_COST } from './links.ts';
+import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal.ts';
 
 /** In units: the shortest vessel that may stand alone, and the shortest that starts at the disc or the rim. */
 const [SHORTEST_ALONE, SHORTEST_WITH_SOURCE] = [14, 8];

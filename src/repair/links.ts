@@ -1,10 +1,10 @@
-import { forEachContact } from '../image/components';
-import { distance, norm, type Point } from '../image/image';
-import { sum } from '../statistics';
-import { isAtDisc, type Disc } from '../trees/trees';
-import type { Evidence } from './evidence';
-import type { Fragment, Layer, Tip } from './fragments';
-import { pathFinder, type PathFinder } from './path';
+import { forEachContact } from '../image/components.ts';
+import { distance, norm, type Point } from '../image/image.ts';
+import { sum } from '../statistics.ts';
+import { isAtDisc, type Disc } from '../trees/trees.ts';
+import type { Evidence } from './evidence.ts';
+import type { Fragment, Layer, Tip } from './fragments.ts';
+import { pathFinder, type PathFinder } from './path.ts';
 
 /** A way in which two fragments could be one vessel. */
 export interface Link {

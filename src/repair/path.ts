@@ -1,5 +1,5 @@
-import type { Point } from '../image/image';
-import { CellHeap } from './cell-heap';
+import type { Point } from '../image/image.ts';
+import { CellHeap } from './cell-heap.ts';
 
 export interface Search<Goal> {
   /** A whole pixel. */

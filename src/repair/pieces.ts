@@ -1,9 +1,9 @@
-import { findJunctions, type Junction } from '../graph/junctions';
-import { territoryOf, type Territory } from '../graph/territory';
-import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph';
-import { emptyMask, type Mask } from '../image/image';
-import type { Blocks } from './blocks';
-import type { Evidence } from './evidence';
+import { findJunctions, type Junction } from '../graph/junctions.ts';
+import { territoryOf, type Territory } from '../graph/territory.ts';
+import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph.ts';
+import { emptyMask, type Mask } from '../image/image.ts';
+import type { Blocks } from './blocks.ts';
+import type { Evidence } from './evidence.ts';
 
 /** A short stretch of a segment, which takes one class. */
 export interface Piece {

@@ -1,6 +1,6 @@
-import type { VesselClass } from '../classes';
-import type { Edit } from '../edit/edit';
-import type { Point } from '../image/image';
+import type { VesselClass } from '../classes.ts';
+import type { Edit } from '../edit/edit.ts';
+import type { Point } from '../image/image.ts';
 
 /** One inferred change, in the photograph's pixels. */
 export interface Repair {

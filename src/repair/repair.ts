@@ -1,14 +1,14 @@
-import { classEntries, copyMasks, mapClasses, sizeOf, type VesselMasks } from '../classes';
-import { applyEdit, isEmptyEdit } from '../edit/edit';
-import { distance, emptyMask, type Mask } from '../image/image';
-import type { Prediction } from '../segmentation/prediction';
-import type { Disc } from '../trees/trees';
-import { evidenceOf } from './evidence';
-import { joinFragments } from './join-fragments';
-import type { Doubt, Proposal, Repair } from './proposal';
-import { settleClasses } from './settle-classes';
+import { classEntries, copyMasks, mapClasses, sizeOf, type VesselMasks } from '../classes.ts';
+import { applyEdit, isEmptyEdit } from '../edit/edit.ts';
+import { distance, emptyMask, type Mask } from '../image/image.ts';
+import type { Prediction } from '../segmentation/prediction.ts';
+import type { Disc } from '../trees/trees.ts';
+import { evidenceOf } from './evidence.ts';
+import { joinFragments } from './join-fragments.ts';
+import type { Doubt, Proposal, Repair } from './proposal.ts';
+import { settleClasses } from './settle-classes.ts';
 
-export type { Doubt, Proposal, Repair } from './proposal';
+export type { Doubt, Proposal, Repair } from './proposal.ts';
 
 /** In units: less than this at stake is not worth a look, and places nearer than this are seen together. */
 const [LEAST_DOUBT, DOUBT_SPACING] = [5, 15];

@@ -1,12 +1,12 @@
-import { moving } from '../edit/corrections-changes';
-import { pointsOf } from '../graph/junctions';
-import { distance, pointOf, type Mask, type Point } from '../image/image';
-import { median } from '../statistics';
-import type { Disc } from '../trees/trees';
-import { classBeliefs } from './class-model';
-import type { Evidence } from './evidence';
-import { cutIntoPieces, type Pieces } from './pieces';
-import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal';
+import { moving } from '../edit/corrections-changes.ts';
+import { pointsOf } from '../graph/junctions.ts';
+import { distance, pointOf, type Mask, type Point } from '../image/image.ts';
+import { median } from '../statistics.ts';
+import type { Disc } from '../trees/trees.ts';
+import { classBeliefs } from './class-model.ts';
+import type { Evidence } from './evidence.ts';
+import { cutIntoPieces, type Pieces } from './pieces.ts';
+import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal.ts';
 
 /** A piece with a smaller share of wrong pixels only borders on the other class. */
 const LEAST_WRONG_SHARE = 0.1;

@@ -1,17 +1,17 @@
 import Mustache from 'mustache';
-import { CLASS_COLOURS, VESSEL_CLASSES, type VesselClass } from '../classes';
-import type { Point } from '../image/image';
-import { formatValue } from '../measure/format';
-import { SIDE_NAMES } from '../measure/landmarks';
-import type { Measurements } from '../measure/measure';
-import type { Measurement } from '../measure/measurement';
-import { CLASS_LABELS } from '../measure/regional-measures';
-import { HALVES, REGION_LABELS } from '../measure/regions';
-import type { Source } from '../photograph';
-import { PRODUCT, RESEARCH_NOTICE } from '../product';
-import { BACKEND_LABELS, type Provenance } from '../segmentation/models';
-import { CELL_TEMPLATE, PAGE_TEMPLATE } from './page-template';
-import { warningsOf } from './rows';
+import { CLASS_COLOURS, VESSEL_CLASSES, type VesselClass } from '../classes.ts';
+import type { Point } from '../image/image.ts';
+import { formatValue } from '../measure/format.ts';
+import { SIDE_NAMES } from '../measure/landmarks.ts';
+import type { Measurements } from '../measure/measure.ts';
+import type { Measurement } from '../measure/measurement.ts';
+import { CLASS_LABELS } from '../measure/regional-measures.ts';
+import { HALVES, REGION_LABELS } from '../measure/regions.ts';
+import type { Source } from '../photograph.ts';
+import { PRODUCT, RESEARCH_NOTICE } from '../product.ts';
+import { BACKEND_LABELS, type Provenance } from '../segmentation/models.ts';
+import { CELL_TEMPLATE, PAGE_TEMPLATE } from './page-template.ts';
+import { warningsOf } from './rows.ts';
 
 export interface PageInput {
   result: Measurements;

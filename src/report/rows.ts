@@ -1,8 +1,8 @@
-import { titleOf } from '../measure/format';
-import type { Measurements } from '../measure/measure';
-import type { Quantity } from '../measure/measurement';
-import { PRODUCT, RESEARCH_NOTICE } from '../product';
-import type { Provenance } from '../segmentation/models';
+import { titleOf } from '../measure/format.ts';
+import type { Measurements } from '../measure/measure.ts';
+import type { Quantity } from '../measure/measurement.ts';
+import { PRODUCT, RESEARCH_NOTICE } from '../product.ts';
+import type { Provenance } from '../segmentation/models.ts';
 
 export type Row = Record<string, string | number | boolean | undefined>;
 

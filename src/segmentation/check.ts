@@ -1,6 +1,6 @@
-import stored from '../../models/check.json';
-import type { ModelName } from './models';
-import type { Network } from './network';
+import stored from '../../models/check.json' with { type: 'json' };
+import type { ModelName } from './models.ts';
+import type { Network } from './network.ts';
 
 /** In logits. docs/backends.md has what right and wrong backends reach. */
 export const CHECK_TOLERANCE = 0.05;

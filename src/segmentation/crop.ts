@@ -1,6 +1,6 @@
-import { boundsOf } from '../image/box';
-import type { Spans } from '../image/hull';
-import type { Point, Size } from '../image/image';
+import { boundsOf } from '../image/box.ts';
+import type { Spans } from '../image/hull.ts';
+import type { Point, Size } from '../image/image.ts';
 
 /** The square that the networks see. It may reach past the photograph. */
 export interface Crop {

@@ -1,12 +1,12 @@
-import type { Rgb } from '../classes';
-import { InputError } from '../errors';
-import { boundsOf, isRectangle, spansOf, type Box } from '../image/box';
-import { findComponents } from '../image/components';
-import { emptySpans, fillConvexHull, shrinkSpans, type Spans } from '../image/hull';
-import { emptyMask, type Mask, type RgbImage, type Size } from '../image/image';
-import { median, quantile } from '../statistics';
-import { cropAround, type Crop } from './crop';
-import { hasSeveralFields } from './several-fields';
+import type { Rgb } from '../classes.ts';
+import { InputError } from '../errors.ts';
+import { boundsOf, isRectangle, spansOf, type Box } from '../image/box.ts';
+import { findComponents } from '../image/components.ts';
+import { emptySpans, fillConvexHull, shrinkSpans, type Spans } from '../image/hull.ts';
+import { emptyMask, type Mask, type RgbImage, type Size } from '../image/image.ts';
+import { median, quantile } from '../statistics.ts';
+import { cropAround, type Crop } from './crop.ts';
+import { hasSeveralFields } from './several-fields.ts';
 
 /** The lit, convex part of a photograph. */
 export interface FieldOfView extends Size, Spans {

@@ -1,4 +1,4 @@
-import manifest from '../../models/manifest.json';
+import manifest from '../../models/manifest.json' with { type: 'json' };
 
 export const MODELS = manifest.networks;
 export type ModelName = keyof typeof MODELS;

@@ -1,7 +1,7 @@
-import type { RgbImage } from '../image/image';
-import { pack, resampleRgb } from '../image/resample-rgb';
-import { extentOf } from './crop';
-import type { FieldOfView } from './field-of-view';
+import type { RgbImage } from '../image/image.ts';
+import { pack, resampleRgb } from '../image/resample-rgb.ts';
+import { extentOf } from './crop.ts';
+import type { FieldOfView } from './field-of-view.ts';
 
 /** The field of view, black around it, as planar RGB in [0, 1] at the network's side. */
 export function networkInput(image: RgbImage, field: FieldOfView, side: number): Float32Array {

@@ -1,5 +1,5 @@
 import type { InferenceSession, TensorConstructor } from 'onnxruntime-common';
-import { InputError } from '../errors';
+import { InputError } from '../errors.ts';
 
 /** A network from square, planar RGB in [0, 1] to planes of logits of the same side. */
 export interface Network {

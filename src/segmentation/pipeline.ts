@@ -1,10 +1,10 @@
-import type { VesselMasks } from '../classes';
-import type { RgbImage } from '../image/image';
-import type { Landmarks } from '../measure/landmarks';
-import { assessQuality, requireRetina, type Quality } from '../quality/quality';
-import { repairMasks, type Proposal } from '../repair/repair';
-import type { Network } from './network';
-import { masksOf, predict, type Prediction, type PreparedPhotograph } from './prediction';
+import type { VesselMasks } from '../classes.ts';
+import type { RgbImage } from '../image/image.ts';
+import type { Landmarks } from '../measure/landmarks.ts';
+import { assessQuality, requireRetina, type Quality } from '../quality/quality.ts';
+import { repairMasks, type Proposal } from '../repair/repair.ts';
+import type { Network } from './network.ts';
+import { masksOf, predict, type Prediction, type PreparedPhotograph } from './prediction.ts';
 
 export type Stage = 'prepare' | 'network' | 'masks' | 'landmarks and quality' | 'repair';
 

@@ -1,12 +1,12 @@
-import type { VesselMasks } from '../classes';
-import { InputError } from '../errors';
-import { emptyMask, type RgbImage } from '../image/image';
-import { resample, TRIANGLE } from '../image/resample';
-import { extentOf } from './crop';
-import { findFieldOfView, type FieldOfView } from './field-of-view';
-import type { Network } from './network';
-import { networkInput } from './network-input';
-import { hasBrightVessels } from './polarity';
+import type { VesselMasks } from '../classes.ts';
+import { InputError } from '../errors.ts';
+import { emptyMask, type RgbImage } from '../image/image.ts';
+import { resample, TRIANGLE } from '../image/resample.ts';
+import { extentOf } from './crop.ts';
+import { findFieldOfView, type FieldOfView } from './field-of-view.ts';
+import type { Network } from './network.ts';
+import { networkInput } from './network-input.ts';
+import { hasBrightVessels } from './polarity.ts';
 
 /** A vessel network's output over the field's crop. */
 export interface Prediction {

@@ -1,4 +1,4 @@
-import type { Mask } from '../image/image';
+import type { Mask } from '../image/image.ts';
 
 /** Of the widest place on either side. */
 const MOST_WAIST = 0.5;

@@ -1,8 +1,8 @@
 import XMLBuilder from 'fast-xml-builder';
-import { classEntries, type ByClass, type VesselClass } from '../classes';
-import { pointsOf } from '../graph/junctions';
-import type { VesselGraph } from '../graph/vessel-graph';
-import { rootTrees, type Disc } from './trees';
+import { classEntries, type ByClass, type VesselClass } from '../classes.ts';
+import { pointsOf } from '../graph/junctions.ts';
+import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { rootTrees, type Disc } from './trees.ts';
 
 export interface TreeNode {
   id: string;

@@ -1,8 +1,8 @@
 import FastPriorityQueue from 'fastpriorityqueue';
-import type { VesselGraph } from '../graph/vessel-graph';
-import { distance, type Point } from '../image/image';
-import type { Disc } from '../measure/landmarks';
-import { median } from '../statistics';
+import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { distance, type Point } from '../image/image.ts';
+import type { Disc } from '../measure/landmarks.ts';
+import { median } from '../statistics.ts';
 
 export type { Disc };
 

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { openMasks, openPhotograph } from '../../cli/platform/files';
-import { mapClasses, sizeOf } from '../../src/classes';
-import { readDataset } from '../../src/dicom/dataset';
-import { readSeg } from '../../src/dicom/read-seg';
-import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
-import { dciodvfyErrors, describeWith, program } from '../support/programs';
-import { DICOM, QUICK, readTable, scratch, tffm } from './run';
+import { openMasks, openPhotograph } from '../../cli/platform/files.ts';
+import { mapClasses, sizeOf } from '../../src/classes.ts';
+import { readDataset } from '../../src/dicom/dataset.ts';
+import { readSeg } from '../../src/dicom/read-seg.ts';
+import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table.ts';
+import { dciodvfyErrors, describeWith, program } from '../support/programs.ts';
+import { DICOM, QUICK, readTable, scratch, tffm } from './run.ts';
 
 const at = scratch();
 const pathsOf = (rows: typeof GOOD): string[] => rows.map(({ file }) => path.join(DICOM, file));

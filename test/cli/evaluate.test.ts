@@ -1,7 +1,7 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
-import type { Evaluation } from '../../cli/evaluate/evaluate';
-import { SAMPLE, scratch, tffm } from './run';
+import type { Evaluation } from '../../cli/evaluate/evaluate.ts';
+import { SAMPLE, scratch, tffm } from './run.ts';
 
 const at = scratch();
 

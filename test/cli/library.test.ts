@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { InputError, openMasks, openPhotograph } from '../../cli';
-import { ROOT } from '../support/programs';
+import { InputError, openMasks, openPhotograph } from '../../cli/index.ts';
+import { ROOT } from '../support/programs.ts';
 
 test('the first example in docs/library.md runs on the built package', () => {
   const [, example] = /```js\n(.*?)```/s.exec(readFileSync(path.join(ROOT, 'docs/library.md'), 'utf8'))!;

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { openMasks } from '../../cli/platform/files';
-import { readDataset } from '../../src/dicom/dataset';
-import { ROOT } from '../support/programs';
-import { diceOf } from '../support/photographs';
-import { readTable, SAMPLE, scratch, tffm, visibleFiles } from './run';
+import { openMasks } from '../../cli/platform/files.ts';
+import { readDataset } from '../../src/dicom/dataset.ts';
+import { ROOT } from '../support/programs.ts';
+import { diceOf } from '../support/photographs.ts';
+import { readTable, SAMPLE, scratch, tffm, visibleFiles } from './run.ts';
 
 const at = scratch();
 

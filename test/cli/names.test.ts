@@ -1,8 +1,8 @@
-import fc from 'fast-check';
-import { fold, frameStem, Stems, SUFFIXES } from '../../cli/cohort/names';
-import { isInShard } from '../../cli/cohort/shards';
-import { parseShard } from '../../cli/commands/parse';
-import { divideCores } from '../../cli/segment/cores';
+import * as fc from 'fast-check';
+import { fold, frameStem, Stems, SUFFIXES } from '../../cli/cohort/names.ts';
+import { isInShard } from '../../cli/cohort/shards.ts';
+import { parseShard } from '../../cli/commands/parse.ts';
+import { divideCores } from '../../cli/segment/cores.ts';
 
 const SEED = { seed: 1, numRuns: 300 };
 

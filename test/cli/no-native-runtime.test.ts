@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { openMasks } from '../../cli/platform/files';
-import { diceOf, goldenMasks } from '../support/photographs';
-import { ROOT } from '../support/programs';
-import { readTable, SAMPLE, scratch, tffm, writeSample } from './run';
+import { openMasks } from '../../cli/platform/files.ts';
+import { diceOf, goldenMasks } from '../support/photographs.ts';
+import { ROOT } from '../support/programs.ts';
+import { readTable, SAMPLE, scratch, tffm, writeSample } from './run.ts';
 
 describe('an Intel Mac, for which onnxruntime-node has no build', () => {
   const at = scratch();
@@ -12,14 +12,14 @@ describe('an Intel Mac, for which onnxruntime-node has no build', () => {
   let bundling: ReturnType<typeof node>;
 
   beforeAll(() => {
-    for (const part of ['bin', 'dist/node', 'scripts/bundle-runtime.js'])
+    for (const part of ['package.json', 'bin', 'dist/node', 'scripts/bundle-runtime.ts'])
       cpSync(path.join(ROOT, part), at(part), { recursive: true });
     for (const part of ['models', 'node_modules']) symlinkSync(path.join(ROOT, part), at(part));
     writeFileSync(
-      at('mac.js'),
+      at('mac.cjs'),
       "Object.defineProperties(process, { platform: { value: 'darwin' }, arch: { value: 'x64' } })",
     );
-    bundling = node('--require', at('mac.js'), at('scripts/bundle-runtime.js'));
+    bundling = node('--require', at('mac.cjs'), at('scripts/bundle-runtime.ts'));
   });
 
   test('builds', () => {

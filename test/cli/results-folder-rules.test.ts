@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
-import { QUICK, readTable, scratch, tffmWith, visibleFiles, writeSample } from './run';
+import * as fc from 'fast-check';
+import { QUICK, readTable, scratch, tffmWith, visibleFiles, writeSample } from './run.ts';
 
 const at = scratch();
 const PICTURES = 12;

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import fs, { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { ROOT } from '../support/programs';
-import { BIN, QUICK, readTable, scratch, tffm, tffmWith, visibleFiles, writeSample } from './run';
+import { ROOT } from '../support/programs.ts';
+import { BIN, QUICK, readTable, scratch, tffm, tffmWith, visibleFiles, writeSample } from './run.ts';
 
 const root = scratch();
 let count = 0;

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { scratchFolder } from '../../scripts/scratch-folder';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
 import { parse } from 'csv-parse/sync';
 import sharp from 'sharp';
-import { ROOT } from '../support/programs';
+import { ROOT } from '../support/programs.ts';
 
 export const BIN = path.join(ROOT, 'bin/tffm.js');
 export const SAMPLE = path.join(ROOT, 'samples/retina.jpg');
@@ -16,12 +16,12 @@ export function tffm(...args: string[]): { status: number | null; stdout: string
   return spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8' });
 }
 
-/** With the faults of preload.js that the variables name. */
+/** With the faults of preload.cjs that the variables name. */
 export function tffmWith(faults: Record<string, string>, ...args: string[]): ReturnType<typeof tffm> {
   const env = {
     ...process.env,
     ...faults,
-    NODE_OPTIONS: `--require ${JSON.stringify(path.join(__dirname, 'preload.js'))}`,
+    NODE_OPTIONS: `--require ${JSON.stringify(path.join(import.meta.dirname, 'preload.cjs'))}`,
   };
   return spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8', env });
 }

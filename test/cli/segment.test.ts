@@ -13,11 +13,11 @@ import {
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
-import { openMasks } from '../../cli/platform/files';
-import { sizeOf } from '../../src/classes';
-import { photographOf } from '../support/photographs';
-import { bmpOf, ppmOf, sharpOf } from '../support/variants';
-import { BIN, DICOM, QUICK, readTable, SAMPLE, scratch, tffm, visibleFiles, writeSample } from './run';
+import { openMasks } from '../../cli/platform/files.ts';
+import { sizeOf } from '../../src/classes.ts';
+import { photographOf } from '../support/photographs.ts';
+import { bmpOf, ppmOf, sharpOf } from '../support/variants.ts';
+import { BIN, DICOM, QUICK, readTable, SAMPLE, scratch, tffm, visibleFiles, writeSample } from './run.ts';
 
 const at = scratch();
 const segment = (input: string, out: string, ...options: string[]) =>

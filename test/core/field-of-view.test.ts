@@ -1,11 +1,11 @@
-import fc from 'fast-check';
-import type { Rgb } from '../../src/classes';
-import { strokePixels } from '../../src/image/stroke';
-import { areaOfSpans } from '../../src/image/hull';
-import { pointOf, type RgbImage } from '../../src/image/image';
-import { findFieldOfView, isInField } from '../../src/segmentation/field-of-view';
-import { masksOf, prepare } from '../../src/segmentation/prediction';
-import { areaOf, photographOf, SAMPLE } from '../support/photographs';
+import * as fc from 'fast-check';
+import type { Rgb } from '../../src/classes.ts';
+import { strokePixels } from '../../src/image/stroke.ts';
+import { areaOfSpans } from '../../src/image/hull.ts';
+import { pointOf, type RgbImage } from '../../src/image/image.ts';
+import { findFieldOfView, isInField } from '../../src/segmentation/field-of-view.ts';
+import { masksOf, prepare } from '../../src/segmentation/prediction.ts';
+import { areaOf, photographOf, SAMPLE } from '../support/photographs.ts';
 
 function draw(width: number, height: number, colourAt: (x: number, y: number) => Rgb): RgbImage {
   const data = new Uint8Array(width * height * 3);

@@ -1,12 +1,12 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import path from 'node:path';
-import { loadNetwork, modelPath } from '../../cli/platform/load-network';
-import { checkNetwork } from '../../src/segmentation/check';
-import { MODEL_NAMES, MODELS } from '../../src/segmentation/models';
-import { masksOf, predict, prepare } from '../../src/segmentation/prediction';
-import { sha256 } from '../support/highdicom';
-import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs';
-import { ROOT } from '../support/programs';
+import { loadNetwork, modelPath } from '../../cli/platform/load-network.ts';
+import { checkNetwork } from '../../src/segmentation/check.ts';
+import { MODEL_NAMES, MODELS } from '../../src/segmentation/models.ts';
+import { masksOf, predict, prepare } from '../../src/segmentation/prediction.ts';
+import { sha256 } from '../support/highdicom.ts';
+import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
+import { ROOT } from '../support/programs.ts';
 
 test.each(Object.values(MODELS))('$file matches the manifest', ({ file, bytes: length, sha256: checksum }) => {
   const bytes = bytesOf(path.join(ROOT, 'models', file));

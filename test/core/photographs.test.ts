@@ -1,13 +1,13 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
-import { sharpReader } from '../../cli/platform/raster';
-import { decodeRle } from '../../src/dicom/rle';
-import { writeDicom } from '../../src/dicom/write';
-import { InputError } from '../../src/errors';
-import type { RgbImage } from '../../src/image/image';
-import { describeFile, readPhotograph } from '../../src/photograph';
-import manifest from '../fixtures/dicom/manifest.json';
-import { bytesOf, isSame, photographOf } from '../support/photographs';
+import { sharpReader } from '../../cli/platform/raster.ts';
+import { decodeRle } from '../../src/dicom/rle.ts';
+import { writeDicom } from '../../src/dicom/write.ts';
+import { InputError } from '../../src/errors.ts';
+import type { RgbImage } from '../../src/image/image.ts';
+import { describeFile, readPhotograph } from '../../src/photograph.ts';
+import manifest from '../fixtures/dicom/manifest.json' with { type: 'json' };
+import { bytesOf, isSame, photographOf } from '../support/photographs.ts';
 
 const read = (bytes: Uint8Array) => readPhotograph({ name: 'file', bytes }, sharpReader);
 const meanError = (a: RgbImage, b: RgbImage): number =>

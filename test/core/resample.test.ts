@@ -1,9 +1,9 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
-import { pack, resampleRgb } from '../../src/image/resample-rgb';
-import { networkInput } from '../../src/segmentation/network-input';
-import { SEEDED } from '../graph/arbitraries';
-import { photographOf, SAMPLE } from '../support/photographs';
+import { pack, resampleRgb } from '../../src/image/resample-rgb.ts';
+import { networkInput } from '../../src/segmentation/network-input.ts';
+import { SEEDED } from '../graph/arbitraries.ts';
+import { photographOf, SAMPLE } from '../support/photographs.ts';
 
 const anyLevel = fc.constantFrom(0, 1, 128, 254, 255);
 const anySide = fc.integer({ min: 4, max: 40 });

@@ -1,14 +1,14 @@
-import fc from 'fast-check';
-import { sharpReader } from '../../cli/platform/raster';
-import { readSeg } from '../../src/dicom/read-seg';
-import { writePhotograph } from '../../src/dicom/write';
-import { writeSeg } from '../../src/dicom/write-seg';
-import { emptyMask, type Mask, type Size } from '../../src/image/image';
-import { readPhotograph } from '../../src/photograph';
-import { provenanceOf } from '../../src/segmentation/models';
-import { readWithHighdicom, saved, sha256, writeWithHighdicom } from '../support/highdicom';
-import { areaOf, bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
-import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs';
+import * as fc from 'fast-check';
+import { sharpReader } from '../../cli/platform/raster.ts';
+import { readSeg } from '../../src/dicom/read-seg.ts';
+import { writePhotograph } from '../../src/dicom/write.ts';
+import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { emptyMask, type Mask, type Size } from '../../src/image/image.ts';
+import { readPhotograph } from '../../src/photograph.ts';
+import { provenanceOf } from '../../src/segmentation/models.ts';
+import { readWithHighdicom, saved, sha256, writeWithHighdicom } from '../support/highdicom.ts';
+import { areaOf, bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs.ts';
+import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs.ts';
 
 const provenance = provenanceOf('tffm', 'webgpu');
 

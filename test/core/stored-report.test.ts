@@ -1,5 +1,5 @@
-import { readSr } from '../../src/dicom/read-sr';
-import { bytesOf, photographOf } from '../support/photographs';
+import { readSr } from '../../src/dicom/read-sr.ts';
+import { bytesOf, photographOf } from '../support/photographs.ts';
 
 test('a report that this format version stored still opens whole', async () => {
   const { values, choices, references } = readSr(bytesOf('../stored/sr-1.dcm'));

@@ -1,8 +1,8 @@
-import fc from 'fast-check';
-import { mapClasses } from '../../src/classes';
-import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels';
-import { resizeMask, scoreMasks } from '../../src/evaluation/score';
-import { differenceOf, summarise } from '../../src/evaluation/summary';
+import * as fc from 'fast-check';
+import { mapClasses } from '../../src/classes.ts';
+import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels.ts';
+import { resizeMask, scoreMasks } from '../../src/evaluation/score.ts';
+import { differenceOf, summarise } from '../../src/evaluation/summary.ts';
 
 const row = (...colours: number[][]) => ({ width: colours.length, height: 1, data: new Uint8Array(colours.flat()) });
 const read = (...colours: number[][]) => mapClasses(masksFromLabels(row(...colours)), ({ data }) => data.join(''));

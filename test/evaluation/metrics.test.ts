@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { scratchFolder } from '../../scripts/scratch-folder';
-import fc from 'fast-check';
-import { nearestDistances } from '../../src/evaluation/distances';
-import { countMatches, findJunctions } from '../../src/evaluation/junctions';
-import { compareMasks, type Scores } from '../../src/evaluation/metrics';
-import { thin } from '../../src/graph/thin';
-import { findRuns } from '../../src/image/components';
-import { distance, emptyMask, pointOf, type Mask } from '../../src/image/image';
-import { describeWith, pythonModule, runPython } from '../support/programs';
-import monai from './monai.json';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
+import * as fc from 'fast-check';
+import { nearestDistances } from '../../src/evaluation/distances.ts';
+import { countMatches, findJunctions } from '../../src/evaluation/junctions.ts';
+import { compareMasks, type Scores } from '../../src/evaluation/metrics.ts';
+import { thin } from '../../src/graph/thin.ts';
+import { findRuns } from '../../src/image/components.ts';
+import { distance, emptyMask, pointOf, type Mask } from '../../src/image/image.ts';
+import { describeWith, pythonModule, runPython } from '../support/programs.ts';
+import monai from './monai.json' with { type: 'json' };
 
 const AT_512 = { skeleton: 2, junction: 5 };
 const SEED = { seed: 1 };
@@ -109,7 +109,7 @@ describeWith(pythonModule('skimage'))('against scikit-image and SciPy', () => {
   beforeAll(() => {
     const folder = scratchFolder();
     writeFileSync(path.join(folder, 'pairs.json'), JSON.stringify(pairs));
-    expected = runPython(path.join(__dirname, 'reference.py'), path.join(folder, 'pairs.json'));
+    expected = runPython(path.join(import.meta.dirname, 'reference.py'), path.join(folder, 'pairs.json'));
   });
 
   test('thinning equals skeletonize, pixel for pixel', () => {

@@ -1,6 +1,6 @@
-import { areaOfSpans } from '../../src/image/hull';
-import type { RgbImage } from '../../src/image/image';
-import { findFieldOfView } from '../../src/segmentation/field-of-view';
+import { areaOfSpans } from '../../src/image/hull.ts';
+import type { RgbImage } from '../../src/image/image.ts';
+import { findFieldOfView } from '../../src/segmentation/field-of-view.ts';
 
 const [SIDE, RADIUS] = [400, 150];
 

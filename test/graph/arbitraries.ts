@@ -1,6 +1,6 @@
-import fc from 'fast-check';
-import type { Mask } from '../../src/image/image';
-import type { Bar, Pose } from './shapes';
+import * as fc from 'fast-check';
+import type { Mask } from '../../src/image/image.ts';
+import type { Bar, Pose } from './shapes.ts';
 
 export const SEEDED = { seed: 7, numRuns: 100 };
 

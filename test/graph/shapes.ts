@@ -1,4 +1,4 @@
-import { emptyMask, type Mask, type Point } from '../../src/image/image';
+import { emptyMask, type Mask, type Point } from '../../src/image/image.ts';
 
 /** A straight stretch with round ends: x and y of each end, and its width. */
 export type Bar = [number, number, number, number, number];

@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import fc from 'fast-check';
-import { buildVesselGraph } from '../../src/graph/vessel-graph';
-import { distance } from '../../src/image/image';
-import { describeTrees, toGraphMl, type VesselTrees } from '../../src/trees/export';
-import { rootTrees } from '../../src/trees/trees';
-import { describeWith, pythonModule } from '../support/programs';
-import { anyBars, SEEDED } from './arbitraries';
-import { draw, place, POSES, UPRIGHT, type Bar } from './shapes';
+import * as fc from 'fast-check';
+import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
+import { distance } from '../../src/image/image.ts';
+import { describeTrees, toGraphMl, type VesselTrees } from '../../src/trees/export.ts';
+import { rootTrees } from '../../src/trees/trees.ts';
+import { describeWith, pythonModule } from '../support/programs.ts';
+import { anyBars, SEEDED } from './arbitraries.ts';
+import { draw, place, POSES, UPRIGHT, type Bar } from './shapes.ts';
 
 /** A trunk that forks, and one of whose branches forks again. */
 const TREE: Bar[] = [

@@ -1,12 +1,12 @@
-import fc from 'fast-check';
-import { analyseConnectivity, segmentsOnLoops, type ConnectivityMetrics } from '../../src/graph/connectivity';
-import { findJunctions, throughPairs } from '../../src/graph/junctions';
-import { territoryOf } from '../../src/graph/territory';
-import { buildVesselGraph } from '../../src/graph/vessel-graph';
-import { distance, valueAt, type Mask } from '../../src/image/image';
-import { median, sum } from '../../src/statistics';
-import { anyBars, anyNoise, anyPose, SEEDED } from './arbitraries';
-import { cross, draw, place, POSES, ring, Y, type Bar } from './shapes';
+import * as fc from 'fast-check';
+import { analyseConnectivity, segmentsOnLoops, type ConnectivityMetrics } from '../../src/graph/connectivity.ts';
+import { findJunctions, throughPairs } from '../../src/graph/junctions.ts';
+import { territoryOf } from '../../src/graph/territory.ts';
+import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
+import { distance, valueAt, type Mask } from '../../src/image/image.ts';
+import { median, sum } from '../../src/statistics.ts';
+import { anyBars, anyNoise, anyPose, SEEDED } from './arbitraries.ts';
+import { cross, draw, place, POSES, ring, Y, type Bar } from './shapes.ts';
 
 const metricsOf = (vessel: Mask): ConnectivityMetrics => analyseConnectivity({ vessel }).classes.vessel!.metrics;
 const PLAIN_VESSEL = { components: 1, bifurcations: 0, looseEnds: 2, loops: 0 };

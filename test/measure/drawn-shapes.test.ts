@@ -1,6 +1,6 @@
-import type { Point } from '../../src/image/image';
-import { knudtson } from '../../src/measure/equivalents';
-import { measureVessels } from '../../src/measure/measure';
+import type { Point } from '../../src/image/image.ts';
+import { knudtson } from '../../src/measure/equivalents.ts';
+import { measureVessels } from '../../src/measure/measure.ts';
 import {
   ARTERY_WIDTHS,
   curve,
@@ -19,7 +19,7 @@ import {
   valuesOf,
   VEIN_WIDTHS,
   type Stroke,
-} from './support/shapes';
+} from './support/shapes.ts';
 
 const errorOf = (value: number, truth: number): number => Math.abs(value / truth - 1);
 const worstError = (values: number[], truth: number): number =>

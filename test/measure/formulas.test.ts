@@ -1,11 +1,11 @@
-import { icc, limitsOfAgreement } from '../../scripts/statistics';
-import { findRuns } from '../../src/image/components';
-import { emptyMask, type Mask } from '../../src/image/image';
-import { hubbard, knudtson } from '../../src/measure/equivalents';
-import { fractalDimensions } from '../../src/measure/fractal';
-import { inferSide } from '../../src/measure/landmarks';
-import { chooseScale } from '../../src/measure/scale';
-import { square } from './support/shapes';
+import { icc, limitsOfAgreement } from '../../scripts/statistics.ts';
+import { findRuns } from '../../src/image/components.ts';
+import { emptyMask, type Mask } from '../../src/image/image.ts';
+import { hubbard, knudtson } from '../../src/measure/equivalents.ts';
+import { fractalDimensions } from '../../src/measure/fractal.ts';
+import { inferSide } from '../../src/measure/landmarks.ts';
+import { chooseScale } from '../../src/measure/scale.ts';
+import { square } from './support/shapes.ts';
 
 test.each<['artery' | 'vein', number[], number]>([
   ['artery', [100, 100, 100, 100, 100, 100], 174.843],

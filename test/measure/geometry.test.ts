@@ -1,16 +1,16 @@
-import fc from 'fast-check';
-import { findRuns } from '../../src/image/components';
-import { distance, emptyMask, pointOf, type Mask } from '../../src/image/image';
-import { evenlySpaced, fitCurve } from '../../src/measure/curve';
-import { fitCircle } from '../../src/measure/geometry';
-import { measureVessels } from '../../src/measure/measure';
-import { REGIONS, sectorOf, zoneAround } from '../../src/measure/regions';
-import { chooseScale, toSquare } from '../../src/measure/scale';
-import { countPixels, isInSector, type Sector } from '../../src/measure/sector';
-import { sparsityOf } from '../../src/measure/sparsity';
-import { unionOfRuns } from '../../src/measure/union';
-import { quantitiesOf } from '../../src/report/rows';
-import { curve, draw, polar, square, straight } from './support/shapes';
+import * as fc from 'fast-check';
+import { findRuns } from '../../src/image/components.ts';
+import { distance, emptyMask, pointOf, type Mask } from '../../src/image/image.ts';
+import { evenlySpaced, fitCurve } from '../../src/measure/curve.ts';
+import { fitCircle } from '../../src/measure/geometry.ts';
+import { measureVessels } from '../../src/measure/measure.ts';
+import { REGIONS, sectorOf, zoneAround } from '../../src/measure/regions.ts';
+import { chooseScale, toSquare } from '../../src/measure/scale.ts';
+import { countPixels, isInSector, type Sector } from '../../src/measure/sector.ts';
+import { sparsityOf } from '../../src/measure/sparsity.ts';
+import { unionOfRuns } from '../../src/measure/union.ts';
+import { quantitiesOf } from '../../src/report/rows.ts';
+import { curve, draw, polar, square, straight } from './support/shapes.ts';
 
 fc.configureGlobal({ seed: 5, numRuns: 40 });
 

@@ -1,14 +1,14 @@
 import { deserialize, serialize } from 'node:v8';
-import { mapClasses } from '../../src/classes';
-import { buildVesselGraph } from '../../src/graph/vessel-graph';
-import { emptyMask, valueAt, type Mask } from '../../src/image/image';
-import { compareMeasurements } from '../../src/measure/compare';
-import { knudtson } from '../../src/measure/equivalents';
-import { formatValue } from '../../src/measure/format';
-import { measureVessels } from '../../src/measure/measure';
-import type { Quality } from '../../src/quality/quality';
-import { measurementRow } from '../../src/report/rows';
-import { ARTERY_WIDTHS, drawEye, pick, valuesOf } from './support/shapes';
+import { mapClasses } from '../../src/classes.ts';
+import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
+import { emptyMask, valueAt, type Mask } from '../../src/image/image.ts';
+import { compareMeasurements } from '../../src/measure/compare.ts';
+import { knudtson } from '../../src/measure/equivalents.ts';
+import { formatValue } from '../../src/measure/format.ts';
+import { measureVessels } from '../../src/measure/measure.ts';
+import type { Quality } from '../../src/quality/quality.ts';
+import { measurementRow } from '../../src/report/rows.ts';
+import { ARTERY_WIDTHS, drawEye, pick, valuesOf } from './support/shapes.ts';
 
 const fieldOf = (rows: number, right = rows) => ({
   left: new Int32Array(rows),

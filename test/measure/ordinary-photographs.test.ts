@@ -1,9 +1,9 @@
 import sharp from 'sharp';
-import { createSegmenter, measurementRow, measureSegmentation, readPhotograph, sharpReader } from '../../cli';
-import type { RgbImage, Segmenter } from '../../cli';
-import type { Row } from '../../src/report/rows';
-import { photographOf, SAMPLE } from '../support/photographs';
-import { dicomOf, fault, resized, sharpOf } from '../support/variants';
+import { createSegmenter, measurementRow, measureSegmentation, readPhotograph, sharpReader } from '../../cli/index.ts';
+import type { RgbImage, Segmenter } from '../../cli/index.ts';
+import type { Row } from '../../src/report/rows.ts';
+import { photographOf, SAMPLE } from '../support/photographs.ts';
+import { dicomOf, fault, resized, sharpOf } from '../support/variants.ts';
 
 /** Half of it is still enough pixels for calibres. */
 const SIDE = 1000;

@@ -1,20 +1,20 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { scratchFolder } from '../../scripts/scratch-folder';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
 import { stringify } from 'csv-stringify/sync';
-import { readSr } from '../../src/dicom/read-sr';
-import { writeSeg } from '../../src/dicom/write-seg';
-import { writeSr } from '../../src/dicom/write-sr';
-import { measureVessels, type MeasureInput } from '../../src/measure/measure';
-import type { Source } from '../../src/photograph';
-import type { Quality } from '../../src/quality/quality';
-import { CSV_OPTIONS } from '../../src/report/csv';
-import { reportPage } from '../../src/report/page';
-import { measurementJson, measurementRow, quantitiesOf } from '../../src/report/rows';
-import { provenanceOf } from '../../src/segmentation/models';
-import { dciodvfyErrors, describeWith, program, pythonModule, runPython } from '../support/programs';
-import { ARTERY_WIDTHS, drawEye, EYE_SIDE, spokes } from './support/shapes';
+import { readSr } from '../../src/dicom/read-sr.ts';
+import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { writeSr } from '../../src/dicom/write-sr.ts';
+import { measureVessels, type MeasureInput } from '../../src/measure/measure.ts';
+import type { Source } from '../../src/photograph.ts';
+import type { Quality } from '../../src/quality/quality.ts';
+import { CSV_OPTIONS } from '../../src/report/csv.ts';
+import { reportPage } from '../../src/report/page.ts';
+import { measurementJson, measurementRow, quantitiesOf } from '../../src/report/rows.ts';
+import { provenanceOf } from '../../src/segmentation/models.ts';
+import { dciodvfyErrors, describeWith, program, pythonModule, runPython } from '../support/programs.ts';
+import { ARTERY_WIDTHS, drawEye, EYE_SIDE, spokes } from './support/shapes.ts';
 
 const folder = scratchFolder();
 
@@ -66,7 +66,7 @@ describeWith(program('dciodvfy', 'dicom3tools'))('dciodvfy', () => {
 });
 
 describeWith(pythonModule('highdicom'))('highdicom', () => {
-  const read = (file: string) => runPython<Record<string, object>>(path.join(__dirname, 'read_sr.py'), file);
+  const read = (file: string) => runPython<Record<string, object>>(path.join(import.meta.dirname, 'read_sr.py'), file);
 
   test('reads the same values, and finds the segments, the landmarks and the vessels', () => {
     const { file, seg, values } = report(eye);

@@ -1,13 +1,19 @@
-import fc from 'fast-check';
-import { copyMasks, mapClasses, type ByClass, type VesselMasks } from '../../src/classes';
-import { joinPoints, removeFragment, swapVessel, type JoinGuide, type SwapOptions } from '../../src/edit/corrections';
-import { applyEdit, type Edit } from '../../src/edit/edit';
-import { buildVesselGraph, type VesselGraph } from '../../src/graph/vessel-graph';
-import type { Mask, Point, RgbImage } from '../../src/image/image';
-import { median } from '../../src/statistics';
-import { anyBars, SEEDED } from '../graph/arbitraries';
-import { cross, draw, place, POSES, UPRIGHT, Y, type Bar } from '../graph/shapes';
-import { classesAt, countPieces, predictionOf } from './scene';
+import * as fc from 'fast-check';
+import { copyMasks, mapClasses, type ByClass, type VesselMasks } from '../../src/classes.ts';
+import {
+  joinPoints,
+  removeFragment,
+  swapVessel,
+  type JoinGuide,
+  type SwapOptions,
+} from '../../src/edit/corrections.ts';
+import { applyEdit, type Edit } from '../../src/edit/edit.ts';
+import { buildVesselGraph, type VesselGraph } from '../../src/graph/vessel-graph.ts';
+import type { Mask, Point, RgbImage } from '../../src/image/image.ts';
+import { median } from '../../src/statistics.ts';
+import { anyBars, SEEDED } from '../graph/arbitraries.ts';
+import { cross, draw, place, POSES, UPRIGHT, Y, type Bar } from '../graph/shapes.ts';
+import { classesAt, countPieces, predictionOf } from './scene.ts';
 
 const graphsOf = (masks: VesselMasks): ByClass<VesselGraph> => mapClasses(masks, buildVesselGraph);
 

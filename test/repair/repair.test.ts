@@ -1,13 +1,13 @@
-import fc from 'fast-check';
-import { copyMasks } from '../../src/classes';
-import { applyEdit, invertEdit } from '../../src/edit/edit';
-import { distance } from '../../src/image/image';
-import { propagateBeliefs } from '../../src/repair/beliefs';
-import { repairMasks } from '../../src/repair/repair';
-import { masksOf } from '../../src/segmentation/prediction';
-import { anyBars, SEEDED } from '../graph/arbitraries';
-import { cross, place, UPRIGHT, Y, type Bar } from '../graph/shapes';
-import { areEqual, classesAt, countPieces, predictionOf, type Scene } from './scene';
+import * as fc from 'fast-check';
+import { copyMasks } from '../../src/classes.ts';
+import { applyEdit, invertEdit } from '../../src/edit/edit.ts';
+import { distance } from '../../src/image/image.ts';
+import { propagateBeliefs } from '../../src/repair/beliefs.ts';
+import { repairMasks } from '../../src/repair/repair.ts';
+import { masksOf } from '../../src/segmentation/prediction.ts';
+import { anyBars, SEEDED } from '../graph/arbitraries.ts';
+import { cross, place, UPRIGHT, Y, type Bar } from '../graph/shapes.ts';
+import { areEqual, classesAt, countPieces, predictionOf, type Scene } from './scene.ts';
 
 function repaired(scene: Scene, pose = UPRIGHT, boldness = 1): ReturnType<typeof repairMasks> {
   const prediction = predictionOf(scene, pose, boldness);

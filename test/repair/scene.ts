@@ -1,8 +1,8 @@
-import type { VesselMasks } from '../../src/classes';
-import { findComponents } from '../../src/image/components';
-import { valueAt, type Mask } from '../../src/image/image';
-import type { Prediction } from '../../src/segmentation/prediction';
-import { draw, place, UPRIGHT, type Bar, type Pose } from '../graph/shapes';
+import type { VesselMasks } from '../../src/classes.ts';
+import { findComponents } from '../../src/image/components.ts';
+import { valueAt, type Mask } from '../../src/image/image.ts';
+import type { Prediction } from '../../src/segmentation/prediction.ts';
+import { draw, place, UPRIGHT, type Bar, type Pose } from '../graph/shapes.ts';
 
 /** What a made-up network sees. Later kinds are drawn over earlier ones. */
 export interface Scene {

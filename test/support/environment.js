@@ -1,11 +1,11 @@
-const { mkdtempSync, rmSync } = require('node:fs');
-const { tmpdir } = require('node:os');
-const path = require('node:path');
-const { TestEnvironment } = require('jest-environment-node');
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { TestEnvironment } from 'jest-environment-node';
 
 const SYSTEM_TEMPORARY = tmpdir();
 
-module.exports = class extends TestEnvironment {
+export default class extends TestEnvironment {
   constructor(...args) {
     super(...args);
     // Native modules test typed arrays with instanceof, which fails on the copies in jest's sandbox.
@@ -19,4 +19,4 @@ module.exports = class extends TestEnvironment {
     process.env.TMPDIR = SYSTEM_TEMPORARY;
     rmSync(this.temporary, { recursive: true, force: true, maxRetries: 3 });
   }
-};
+}

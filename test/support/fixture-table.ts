@@ -1,10 +1,10 @@
 // What test/fixtures/dicom/manifest.json expects, for the viewer and the command line alike.
 import sharp from 'sharp';
-import { encodePng } from '../../cli/platform/encode';
-import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../../src/classes';
-import { emptyMask, valueAt } from '../../src/image/image';
-import manifest from '../fixtures/dicom/manifest.json';
-import { diceOf, photographOf } from './photographs';
+import { encodePng } from '../../cli/platform/encode.ts';
+import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../../src/classes.ts';
+import { emptyMask, valueAt } from '../../src/image/image.ts';
+import manifest from '../fixtures/dicom/manifest.json' with { type: 'json' };
+import { diceOf, photographOf } from './photographs.ts';
 
 export const ofKind = (...kinds: string[]) => manifest.filter(({ kind }) => kinds.includes(kind));
 export const stemOf = (file: string): string => file.replace(/\.dcm$/, '');

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { scratchFolder } from '../../scripts/scratch-folder';
-import { FIXTURES } from './photographs';
-import { runPython } from './programs';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
+import { FIXTURES } from './photographs.ts';
+import { runPython } from './programs.ts';
 
-const SCRIPT = path.join(__dirname, 'highdicom_seg.py');
+const SCRIPT = path.join(import.meta.dirname, 'highdicom_seg.py');
 
 export interface SegFacts {
   source: string;

@@ -4,8 +4,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onPath, type Need } from './programs';
-import { scratchFolder } from '../../scripts/scratch-folder';
+import { onPath, type Need } from './programs.ts';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
 
 const PLUGIN = '/usr/share/orthanc/plugins/libOrthancDicomWeb.so';
 export const ORTHANC: Need = {

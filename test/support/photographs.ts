@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { sharpReader } from '../../cli/platform/raster';
-import type { VesselMasks } from '../../src/classes';
-import { masksFromLabels } from '../../src/evaluation/labels';
-import type { Mask } from '../../src/image/image';
-import { readPhotograph, type Photograph } from '../../src/photograph';
-import { ROOT } from './programs';
+import { sharpReader } from '../../cli/platform/raster.ts';
+import type { VesselMasks } from '../../src/classes.ts';
+import { masksFromLabels } from '../../src/evaluation/labels.ts';
+import type { Mask } from '../../src/image/image.ts';
+import { readPhotograph, type Photograph } from '../../src/photograph.ts';
+import { ROOT } from './programs.ts';
 
 export const SAMPLE = path.join(ROOT, 'samples/retina.jpg');
 export const FIXTURES = path.join(ROOT, 'test/fixtures/dicom');

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
-import { newUid } from '../../src/dicom/uid';
-import { writeDicom } from '../../src/dicom/write';
-import type { RgbImage } from '../../src/image/image';
-import { ROOT } from './programs';
+import { newUid } from '../../src/dicom/uid.ts';
+import { writeDicom } from '../../src/dicom/write.ts';
+import type { RgbImage } from '../../src/image/image.ts';
+import { ROOT } from './programs.ts';
 
 export const fault = (name: string): Uint8Array => readFileSync(path.join(ROOT, 'test/fixtures/faults', name));
 

@@ -4,7 +4,7 @@ import { data as dcmjs } from 'dcmjs';
 import express, { type RequestHandler } from 'express';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { readDataset } from '../../src/dicom/dataset';
+import { readDataset } from '../../src/dicom/dataset.ts';
 
 export type Vendor = 'Azure' | 'AWS' | 'dcm4chee';
 

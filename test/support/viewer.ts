@@ -5,8 +5,8 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
 import sharp from 'sharp';
-import type { Point, Size } from '../../src/image/image';
-import { onPath, ROOT, type Need } from './programs';
+import type { Point, Size } from '../../src/image/image.ts';
+import { onPath, ROOT, type Need } from './programs.ts';
 
 const executablePath = onPath('chromium', 'chromium-browser', 'google-chrome');
 export const CHROMIUM: Need = {
@@ -53,11 +53,13 @@ export interface Pixels extends Size {
 
 /** A fresh browser profile on the viewer, driven as a reader would. */
 export class Viewer {
+  readonly page: Page;
   readonly errors: string[] = [];
   readonly requests: string[] = [];
   readonly panel: Locator;
 
-  constructor(readonly page: Page) {
+  constructor(page: Page) {
+    this.page = page;
     this.panel = page.getByRole('region', { name: 'Retinal vessels' });
     page.setDefaultTimeout(60_000);
     page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));

@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../../cli/platform/model';
-import type { BrowserBackend } from '../../extension/src/worker/builds';
-import runtime from '../../node_modules/onnxruntime-web/package.json';
-import { CHECK_TOLERANCE } from '../../src/segmentation/check';
-import type { ModelName } from '../../src/segmentation/models';
-import { prepare } from '../../src/segmentation/prediction';
-import { sha256 } from './highdicom';
-import { diceOf, photographOf, SAMPLE } from './photographs';
-import { ROOT } from './programs';
-import { browserNetwork } from './runtime-page';
-import { launchChromium } from './viewer';
+import { modelPath } from '../../cli/platform/model.ts';
+import type { BrowserBackend } from '../../extension/src/worker/builds.ts';
+import runtime from '../../node_modules/onnxruntime-web/package.json' with { type: 'json' };
+import { CHECK_TOLERANCE } from '../../src/segmentation/check.ts';
+import type { ModelName } from '../../src/segmentation/models.ts';
+import { prepare } from '../../src/segmentation/prediction.ts';
+import { sha256 } from './highdicom.ts';
+import { diceOf, photographOf, SAMPLE } from './photographs.ts';
+import { ROOT } from './programs.ts';
+import { browserNetwork } from './runtime-page.ts';
+import { launchChromium } from './viewer.ts';
 
 export const PASSES = path.join(ROOT, 'test/fixtures/webgpu-passes.json');
 export const LEAST_DICE = 0.999;

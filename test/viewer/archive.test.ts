@@ -1,11 +1,11 @@
 import type { Browser, Route } from 'playwright-core';
-import { readSeg } from '../../src/dicom/read-seg';
-import type { Point } from '../../src/image/image';
-import { readWithHighdicom, saved, writeWithHighdicom } from '../support/highdicom';
-import { ORTHANC, PASSWORD, startOrthanc } from '../support/orthanc';
-import { bytesOf, photographOf } from '../support/photographs';
-import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs';
-import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+import { readSeg } from '../../src/dicom/read-seg.ts';
+import type { Point } from '../../src/image/image.ts';
+import { readWithHighdicom, saved, writeWithHighdicom } from '../support/highdicom.ts';
+import { ORTHANC, PASSWORD, startOrthanc } from '../support/orthanc.ts';
+import { bytesOf, photographOf } from '../support/photographs.ts';
+import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs.ts';
+import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
 
 // Places in the left eye's photograph.
 const ON_UPPER_VEIN: Point = { x: 400, y: 182 };

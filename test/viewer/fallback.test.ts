@@ -1,13 +1,13 @@
 import { unzipSync } from 'fflate';
 import { setTimeout } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
-import { readSeg } from '../../src/dicom/read-seg';
-import { writeSeg } from '../../src/dicom/write-seg';
-import { MODELS, provenanceOf } from '../../src/segmentation/models';
-import { sha256 } from '../support/highdicom';
-import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs';
-import { describeWith } from '../support/programs';
-import { CHROMIUM, customise, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+import { readSeg } from '../../src/dicom/read-seg.ts';
+import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { MODELS, provenanceOf } from '../../src/segmentation/models.ts';
+import { sha256 } from '../support/highdicom.ts';
+import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
+import { describeWith } from '../support/programs.ts';
+import { CHROMIUM, customise, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
 
 const WEBGPU_RUNTIME = 'ort.webgpu.min.js';
 const ON_WEBGPU = { backend: 'webgpu', gpuTimeout: 150 };

@@ -6,19 +6,19 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
-import { sharpReader } from '../../cli/platform/raster';
-import type { VesselMasks } from '../../src/classes';
-import { readDataset } from '../../src/dicom/dataset';
-import { readSeg } from '../../src/dicom/read-seg';
-import { writeSeg } from '../../src/dicom/write-seg';
-import { emptyMask, type RgbImage } from '../../src/image/image';
-import { readPhotograph } from '../../src/photograph';
-import { provenanceOf } from '../../src/segmentation/models';
-import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table';
-import { saved } from '../support/highdicom';
-import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs';
-import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs';
-import { bmpOf, dicomOf, fault, resized, sharpOf, twelveBitsInSixteen } from '../support/variants';
+import { sharpReader } from '../../cli/platform/raster.ts';
+import type { VesselMasks } from '../../src/classes.ts';
+import { readDataset } from '../../src/dicom/dataset.ts';
+import { readSeg } from '../../src/dicom/read-seg.ts';
+import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { emptyMask, type RgbImage } from '../../src/image/image.ts';
+import { readPhotograph } from '../../src/photograph.ts';
+import { provenanceOf } from '../../src/segmentation/models.ts';
+import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table.ts';
+import { saved } from '../support/highdicom.ts';
+import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs.ts';
+import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs.ts';
+import { bmpOf, dicomOf, fault, resized, sharpOf, twelveBitsInSixteen } from '../support/variants.ts';
 import {
   CHROMIUM,
   customise,
@@ -27,7 +27,7 @@ import {
   serveViewer,
   Viewer,
   type RunningViewer,
-} from '../support/viewer';
+} from '../support/viewer.ts';
 
 const dropped = (file: string) => ({ name: file, bytes: bytesOf(file) });
 

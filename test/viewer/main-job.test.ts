@@ -1,14 +1,14 @@
 import { unzipSync } from 'fflate';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
-import type { VesselMasks } from '../../src/classes';
-import { readSeg } from '../../src/dicom/read-seg';
-import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity';
-import { findFieldOfView } from '../../src/segmentation/field-of-view';
-import { readWithHighdicom, saved, sha256 } from '../support/highdicom';
-import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs';
-import { dciodvfyErrors, describeWith, program, pythonModule, ROOT } from '../support/programs';
-import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+import type { VesselMasks } from '../../src/classes.ts';
+import { readSeg } from '../../src/dicom/read-seg.ts';
+import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity.ts';
+import { findFieldOfView } from '../../src/segmentation/field-of-view.ts';
+import { readWithHighdicom, saved, sha256 } from '../support/highdicom.ts';
+import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
+import { dciodvfyErrors, describeWith, program, pythonModule, ROOT } from '../support/programs.ts';
+import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
 
 const isArtery = (red: number, green: number, blue: number) => red > 150 && green < 35 && blue < 45;
 const isVein = (red: number, _: number, blue: number) => blue > 180 && red < 90;

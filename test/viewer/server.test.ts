@@ -3,10 +3,10 @@ import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'nod
 import { request, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Listing } from '../../src/listing';
-import { bytesOf, FIXTURES, SAMPLE } from '../support/photographs';
-import { scratchFolder } from '../../scripts/scratch-folder';
-import { serveViewer, type RunningViewer } from '../support/viewer';
+import type { Listing } from '../../src/listing.ts';
+import { bytesOf, FIXTURES, SAMPLE } from '../support/photographs.ts';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
+import { serveViewer, type RunningViewer } from '../support/viewer.ts';
 
 let server: RunningViewer;
 const outside = scratchFolder();

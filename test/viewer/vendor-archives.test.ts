@@ -1,11 +1,11 @@
 import type { Browser } from 'playwright-core';
-import { writeSeg } from '../../src/dicom/write-seg';
-import { emptyMask } from '../../src/image/image';
-import { provenanceOf } from '../../src/segmentation/models';
-import { bytesOf, photographOf } from '../support/photographs';
-import { describeWith } from '../support/programs';
-import { startArchive, type Vendor } from '../support/vendor-archives';
-import { CHROMIUM, customise, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer';
+import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { emptyMask } from '../../src/image/image.ts';
+import { provenanceOf } from '../../src/segmentation/models.ts';
+import { bytesOf, photographOf } from '../support/photographs.ts';
+import { describeWith } from '../support/programs.ts';
+import { startArchive, type Vendor } from '../support/vendor-archives.ts';
+import { CHROMIUM, customise, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
 
 const FILE = 'pair-left.dcm';
 

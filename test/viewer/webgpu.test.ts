@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../../cli/platform/model';
-import { MODEL_NAMES } from '../../src/segmentation/models';
-import { describeWith } from '../support/programs';
-import { runtimePage } from '../support/runtime-page';
-import { CHROMIUM, serveViewer, type RunningViewer } from '../support/viewer';
-import { compareBackends, launchWithWebGpu, PASSES, subjectOf } from '../support/webgpu';
+import { modelPath } from '../../cli/platform/model.ts';
+import { MODEL_NAMES } from '../../src/segmentation/models.ts';
+import { describeWith } from '../support/programs.ts';
+import { runtimePage } from '../support/runtime-page.ts';
+import { CHROMIUM, serveViewer, type RunningViewer } from '../support/viewer.ts';
+import { compareBackends, launchWithWebGpu, PASSES, subjectOf } from '../support/webgpu.ts';
 
 const passes = JSON.parse(readFileSync(PASSES, 'utf8')) as Record<string, { subject: string }>;
 // Without a GPU a vessel graph takes minutes, so `npm run webgpu` records its pass.

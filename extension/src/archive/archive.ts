@@ -1,21 +1,24 @@
-import type { DicomFile } from '../../../src/dicom/write';
-import type { Catalogue } from '../files/catalogue';
-import { FILES_SOURCE } from '../ids';
-import { t } from '../ohif/translate';
-import type { Instance, Managers } from '../ohif/types';
-import type { Connection } from './connection';
-import { retrieveInstance, storeInstance } from './dicomweb';
+import type { DicomFile } from '../../../src/dicom/write.ts';
+import type { Catalogue } from '../files/catalogue.ts';
+import { FILES_SOURCE } from '../ids.ts';
+import { t } from '../ohif/translate.ts';
+import type { Instance, Managers } from '../ohif/types.ts';
+import type { Connection } from './connection.ts';
+import { retrieveInstance, storeInstance } from './dicomweb.ts';
 
 /** Whole DICOM files to and from the active data source. */
 export class Archive {
+  private readonly managers: Managers;
+  private readonly catalogue: Catalogue;
+  readonly connection: Connection;
   /** Why the study that was asked for last could not be read whole. */
   failure?: string;
 
-  constructor(
-    private readonly managers: Managers,
-    private readonly catalogue: Catalogue,
-    readonly connection: Connection,
-  ) {}
+  constructor(managers: Managers, catalogue: Catalogue, connection: Connection) {
+    this.managers = managers;
+    this.catalogue = catalogue;
+    this.connection = connection;
+  }
 
   private get root(): string | undefined {
     return this.managers.extensionManager.getActiveDataSource()[0].getConfig()?.wadoRoot;

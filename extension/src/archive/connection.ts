@@ -1,4 +1,4 @@
-import { t } from '../ohif/translate';
+import { t } from '../ohif/translate.ts';
 
 export interface Answer {
   status: number;
@@ -25,7 +25,10 @@ const SLOW_BYTES_PER_SECOND = 100_000;
 
 /** Requests to an archive. Each ends in an answer, or in an error that a reader can act on. */
 export class Connection {
-  constructor(private readonly settings: ConnectionSettings) {}
+  private readonly settings: ConnectionSettings;
+  constructor(settings: ConnectionSettings) {
+    this.settings = settings;
+  }
 
   async send(url: string, request: Request): Promise<Answer> {
     const answer = await this.exchange(url, request);

@@ -1,8 +1,8 @@
-import { messageOf } from '../../../src/errors';
-import { t } from '../ohif/translate';
-import type { Managers, Services } from '../ohif/types';
-import type { Session } from '../reading/session';
-import { pathOf, readJson, search, TAGS, valueOf, type Attributes } from './dicomweb';
+import { messageOf } from '../../../src/errors.ts';
+import { t } from '../ohif/translate.ts';
+import type { Managers, Services } from '../ohif/types.ts';
+import type { Session } from '../reading/session.ts';
+import { pathOf, readJson, search, TAGS, valueOf, type Attributes } from './dicomweb.ts';
 
 /** The part of OHIF's DICOMweb data source that we replace or call. */
 interface StockSource {

@@ -1,9 +1,9 @@
 // The transactions of PS3.18 that we use, in the ways that archives differ: docs/archive.md.
 import { getMultipartBoundary, parseMultipart } from '@remix-run/multipart-parser';
-import type { DicomFile } from '../../../src/dicom/write';
-import { t } from '../ohif/translate';
-import type { Instance } from '../ohif/types';
-import type { Answer, Connection } from './connection';
+import type { DicomFile } from '../../../src/dicom/write.ts';
+import { t } from '../ohif/translate.ts';
+import type { Instance } from '../ohif/types.ts';
+import type { Answer, Connection } from './connection.ts';
 
 /** A data set in DICOM JSON. */
 export type Attributes = Record<string, { Value?: unknown[] } | undefined>;

@@ -1,13 +1,13 @@
-import type { VesselClass } from '../../../src/classes';
-import { joinPoints, removeFragment, swapVessel } from '../../../src/edit/corrections';
-import { clipEdit, type Edit } from '../../../src/edit/edit';
-import type { Point } from '../../../src/image/image';
-import { strokePixels } from '../../../src/image/stroke';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import type { Result } from '../reading/result';
-import type { Session } from '../reading/session';
-import { leaveOut, moveLandmark } from './measuring';
+import type { VesselClass } from '../../../src/classes.ts';
+import { joinPoints, removeFragment, swapVessel } from '../../../src/edit/corrections.ts';
+import { clipEdit, type Edit } from '../../../src/edit/edit.ts';
+import type { Point } from '../../../src/image/image.ts';
+import { strokePixels } from '../../../src/image/stroke.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Result } from '../reading/result.ts';
+import type { Session } from '../reading/session.ts';
+import { leaveOut, moveLandmark } from './measuring.ts';
 
 /** How near a click must be to a vessel, in screen pixels. */
 const CLICK_REACH = 10;

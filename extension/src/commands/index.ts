@@ -1,18 +1,18 @@
-import type { VesselClass } from '../../../src/classes';
-import type { Point } from '../../../src/image/image';
-import { MODEL_NAMES, type ModelName } from '../../../src/segmentation/models';
-import { openFiles } from '../files/drop';
-import { t } from '../ohif/translate';
-import type { Session } from '../reading/session';
-import type { Tool } from '../reading/view';
-import type { BrowserBackend } from '../worker/builds';
-import { Runner } from '../worker/runner';
-import { moveCursor, useTool } from './correcting';
-import { TOOLS } from './keys';
-import { setScale } from './measuring';
-import { stepThrough, toggleRejected, toggleRepair } from './reviewing';
-import { exportResult, storeResult, type ExportFormat } from './saving';
-import { segment, stepPhotograph, toggleComparison, togglePair } from './segmenting';
+import type { VesselClass } from '../../../src/classes.ts';
+import type { Point } from '../../../src/image/image.ts';
+import { MODEL_NAMES, type ModelName } from '../../../src/segmentation/models.ts';
+import { openFiles } from '../files/drop.ts';
+import { t } from '../ohif/translate.ts';
+import type { Session } from '../reading/session.ts';
+import type { Tool } from '../reading/view.ts';
+import type { BrowserBackend } from '../worker/builds.ts';
+import { Runner } from '../worker/runner.ts';
+import { moveCursor, useTool } from './correcting.ts';
+import { TOOLS } from './keys.ts';
+import { setScale } from './measuring.ts';
+import { stepThrough, toggleRejected, toggleRepair } from './reviewing.ts';
+import { exportResult, storeResult, type ExportFormat } from './saving.ts';
+import { segment, stepPhotograph, toggleComparison, togglePair } from './segmenting.ts';
 
 export const MAX_BRUSH_RADIUS = 60;
 

@@ -1,4 +1,4 @@
-import type { Tool } from '../reading/view';
+import type { Tool } from '../reading/view.ts';
 
 export interface Binding {
   keys: string;

@@ -1,15 +1,15 @@
-import { sizeOf, type VesselMasks } from '../../../src/classes';
-import { InputError } from '../../../src/errors';
-import { distance, type Point } from '../../../src/image/image';
-import { distanceToLine } from '../../../src/measure/geometry';
-import type { Landmarks } from '../../../src/measure/landmarks';
-import type { MeasuredVessel } from '../../../src/measure/measurement';
-import { requirePlausibleScale } from '../../../src/measure/scale';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import type { Result } from '../reading/result';
-import type { Session } from '../reading/session';
-import { originOf } from './segmenting';
+import { sizeOf, type VesselMasks } from '../../../src/classes.ts';
+import { InputError } from '../../../src/errors.ts';
+import { distance, type Point } from '../../../src/image/image.ts';
+import { distanceToLine } from '../../../src/measure/geometry.ts';
+import type { Landmarks } from '../../../src/measure/landmarks.ts';
+import type { MeasuredVessel } from '../../../src/measure/measurement.ts';
+import { requirePlausibleScale } from '../../../src/measure/scale.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Result } from '../reading/result.ts';
+import type { Session } from '../reading/session.ts';
+import { originOf } from './segmenting.ts';
 
 /** Of the field's side, for a disc that the reader places. */
 const USUAL_DISC_RADIUS = 0.07;

@@ -1,14 +1,14 @@
-import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes';
-import { newestFirst } from '../../../src/dicom/moment';
-import type { StoredSeg } from '../../../src/dicom/read-seg';
-import { InputError, messageOf } from '../../../src/errors';
-import { choicesOf } from '../../../src/measure/choices';
-import { BACKEND_LABELS } from '../../../src/segmentation/models';
-import { t } from '../ohif/translate';
-import type { Instance } from '../ohif/types';
-import type { Reading, SavedSeg } from '../reading/reading';
-import type { Session } from '../reading/session';
-import { adopt, mayReplace, originOf, showSegmented, warmUp } from './segmenting';
+import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes.ts';
+import { newestFirst } from '../../../src/dicom/moment.ts';
+import type { StoredSeg } from '../../../src/dicom/read-seg.ts';
+import { InputError, messageOf } from '../../../src/errors.ts';
+import { choicesOf } from '../../../src/measure/choices.ts';
+import { BACKEND_LABELS } from '../../../src/segmentation/models.ts';
+import { t } from '../ohif/translate.ts';
+import type { Instance } from '../ohif/types.ts';
+import type { Reading, SavedSeg } from '../reading/reading.ts';
+import type { Session } from '../reading/session.ts';
+import { adopt, mayReplace, originOf, showSegmented, warmUp } from './segmenting.ts';
 
 /**
  * Shows a photograph's newest stored result, or else the one worked out ahead.

@@ -1,14 +1,14 @@
-import type { DicomFile } from '../../../src/dicom/write';
-import { InputError, messageOf } from '../../../src/errors';
-import { choicesOf, hasChoices } from '../../../src/measure/choices';
-import type { Measurements } from '../../../src/measure/measure';
-import { measurementJson, measurementRow } from '../../../src/report/rows';
-import { rememberSaved } from '../files/remember';
-import { zipFiles } from '../files/zip';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import { haveSameMasks, type Draft, type Result } from '../reading/result';
-import type { Session } from '../reading/session';
+import type { DicomFile } from '../../../src/dicom/write.ts';
+import { InputError, messageOf } from '../../../src/errors.ts';
+import { choicesOf, hasChoices } from '../../../src/measure/choices.ts';
+import type { Measurements } from '../../../src/measure/measure.ts';
+import { measurementJson, measurementRow } from '../../../src/report/rows.ts';
+import { rememberSaved } from '../files/remember.ts';
+import { zipFiles } from '../files/zip.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import { haveSameMasks, type Draft, type Result } from '../reading/result.ts';
+import type { Session } from '../reading/session.ts';
 
 export type ExportFormat = 'seg' | 'sr' | 'report' | 'csv' | 'json';
 

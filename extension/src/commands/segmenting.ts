@@ -1,9 +1,9 @@
-import { requireFitForNetworks } from '../../../src/dicom/suitability';
-import { provenanceOf, type VesselModelName } from '../../../src/segmentation/models';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import type { Origin } from '../reading/result';
-import type { Session } from '../reading/session';
+import { requireFitForNetworks } from '../../../src/dicom/suitability.ts';
+import { provenanceOf, type VesselModelName } from '../../../src/segmentation/models.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Origin } from '../reading/result.ts';
+import type { Session } from '../reading/session.ts';
 
 /** Each network runs once a photograph, whoever asks first. */
 export function originOf({ engine }: Session, reading: Reading, model: VesselModelName): Promise<Origin> {

@@ -1,6 +1,6 @@
-import { InputError } from '../../../src/errors';
-import type { ListedFile } from '../../../src/listing';
-import { t } from '../ohif/translate';
+import { InputError } from '../../../src/errors.ts';
+import type { ListedFile } from '../../../src/listing.ts';
+import { t } from '../ohif/translate.ts';
 
 export interface CatalogueEntry extends ListedFile {
   read(): Promise<Blob>;

@@ -1,9 +1,9 @@
 import { DicomMetadataStore } from '@ohif/core';
-import { messageOf } from '../../../src/errors';
-import type { Listing } from '../../../src/listing';
-import { t } from '../ohif/translate';
-import type { DisplaySet } from '../ohif/types';
-import type { Catalogue, CatalogueEntry } from './catalogue';
+import { messageOf } from '../../../src/errors.ts';
+import type { Listing } from '../../../src/listing.ts';
+import { t } from '../ohif/translate.ts';
+import type { DisplaySet } from '../ohif/types.ts';
+import type { Catalogue, CatalogueEntry } from './catalogue.ts';
 
 interface StudyQuery {
   studyInstanceUid?: string;

@@ -1,7 +1,7 @@
-import type { DicomFile } from '../../../src/dicom/write';
-import { findSaved } from '../commands/opening';
-import type { Reading } from '../reading/reading';
-import type { Session } from '../reading/session';
+import type { DicomFile } from '../../../src/dicom/write.ts';
+import { findSaved } from '../commands/opening.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Session } from '../reading/session.ts';
 
 /**
  * Lists an object that was just saved among the photograph's stored results. OHIF does not ask the archive again,

@@ -1,8 +1,8 @@
-import { BINDINGS } from '../commands/keys';
-import type { Session } from '../reading/session';
-import { checkStudy } from './check-study';
-import { t } from './translate';
-import type { DisplaySet } from './types';
+import { BINDINGS } from '../commands/keys.ts';
+import type { Session } from '../reading/session.ts';
+import { checkStudy } from './check-study.ts';
+import { t } from './translate.ts';
+import type { DisplaySet } from './types.ts';
 
 export function customizationModules(): object[] {
   const label = t('Retinal vessels');

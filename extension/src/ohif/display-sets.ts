@@ -3,11 +3,11 @@ import {
   PHOTOGRAPH_CLASSES,
   SEGMENTATION_CLASSES,
   WIDE_FIELD_CLASSES,
-} from '../../../src/dicom/sop-classes';
-import { LEFT_VIEWPORT, MODULE_IDS, TOOL_GROUP } from '../ids';
-import type { Session } from '../reading/session';
-import { t } from './translate';
-import type { Instance } from './types';
+} from '../../../src/dicom/sop-classes.ts';
+import { LEFT_VIEWPORT, MODULE_IDS, TOOL_GROUP } from '../ids.ts';
+import type { Session } from '../reading/session.ts';
+import { t } from './translate.ts';
+import type { Instance } from './types.ts';
 
 const SIDES: Record<string, string | undefined> = { L: 'Left eye', R: 'Right eye' };
 

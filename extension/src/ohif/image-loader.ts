@@ -1,7 +1,7 @@
-import { IMAGE_SCHEME, type Reading } from '../reading/reading';
-import { gridModules, imageOf, type Grid } from './images';
-import { textureOf, toTexture } from './texture';
-import type { Cornerstone } from './types';
+import { IMAGE_SCHEME, type Reading } from '../reading/reading.ts';
+import { gridModules, imageOf, type Grid } from './images.ts';
+import { textureOf, toTexture } from './texture.ts';
+import type { Cornerstone } from './types.ts';
 
 /** Above OHIF's own provider. */
 const PRIORITY = 10_000;

@@ -1,6 +1,6 @@
 import type { Types } from '@cornerstonejs/core';
-import type { Texture } from './texture';
-import type { Cornerstone } from './types';
+import type { Texture } from './texture.ts';
+import type { Cornerstone } from './types.ts';
 
 export type Grid = Omit<Texture, 'step'>;
 

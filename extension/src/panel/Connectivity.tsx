@@ -1,9 +1,9 @@
 import React, { type ReactElement } from 'react';
-import { classEntries } from '../../../src/classes';
-import type { ConnectivityMetrics } from '../../../src/graph/connectivity';
-import { t } from '../ohif/translate';
-import type { Result } from '../reading/result';
-import { Check, CLASS_LABELS, Headings, HighlightRow, Section, Stepper, useSession } from './controls';
+import { classEntries } from '../../../src/classes.ts';
+import type { ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
+import { t } from '../ohif/translate.ts';
+import type { Result } from '../reading/result.ts';
+import { Check, CLASS_LABELS, Headings, HighlightRow, Section, Stepper, useSession } from './controls.tsx';
 
 const ROWS: Record<keyof ConnectivityMetrics, [label: string, explanation: string]> = {
   components: ['Components', 'Separate pieces. A retina has only a few.'],

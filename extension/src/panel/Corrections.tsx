@@ -1,11 +1,11 @@
 import React, { type ReactElement } from 'react';
-import { classEntries } from '../../../src/classes';
-import { MAX_BRUSH_RADIUS } from '../commands';
-import { brushClassOf } from '../commands/correcting';
-import { t } from '../ohif/translate';
-import type { Result } from '../reading/result';
-import { REPAIR_COLOURS } from '../viewport/overlay';
-import { Check, CLASS_LABELS, Command, Section, Stepper, ToolButton, useSession } from './controls';
+import { classEntries } from '../../../src/classes.ts';
+import { MAX_BRUSH_RADIUS } from '../commands/index.ts';
+import { brushClassOf } from '../commands/correcting.ts';
+import { t } from '../ohif/translate.ts';
+import type { Result } from '../reading/result.ts';
+import { REPAIR_COLOURS } from '../viewport/overlay.ts';
+import { Check, CLASS_LABELS, Command, Section, Stepper, ToolButton, useSession } from './controls.tsx';
 
 const REPAIR_LABELS = { bridge: 'Bridges', 'class change': 'Class changes', speck: 'Specks dropped' };
 

@@ -1,11 +1,11 @@
 import React, { type ReactElement } from 'react';
-import { classEntries, type Rgb, type VesselClass } from '../../../src/classes';
-import { t } from '../ohif/translate';
-import type { Result } from '../reading/result';
-import type { ClassLook } from '../reading/view';
-import { css, DIFFERENCES, PALETTES } from '../viewport/palettes';
-import { MARKERS } from '../viewport/pen';
-import { Check, CLASS_LABELS, Section, useSession } from './controls';
+import { classEntries, type Rgb, type VesselClass } from '../../../src/classes.ts';
+import { t } from '../ohif/translate.ts';
+import type { Result } from '../reading/result.ts';
+import type { ClassLook } from '../reading/view.ts';
+import { css, DIFFERENCES, PALETTES } from '../viewport/palettes.ts';
+import { MARKERS } from '../viewport/pen.ts';
+import { Check, CLASS_LABELS, Section, useSession } from './controls.tsx';
 
 const COLOURINGS = { class: 'By class', component: 'By component', difference: 'Difference' } as const;
 

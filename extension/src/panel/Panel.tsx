@@ -1,17 +1,17 @@
 import React, { useSyncExternalStore, type ReactElement } from 'react';
-import { RESEARCH_NOTICE } from '../../../src/product';
-import { BINDINGS } from '../commands/keys';
-import { t } from '../ohif/translate';
-import type { Session } from '../reading/session';
-import { Connectivity } from './Connectivity';
-import { Section, SessionContext } from './controls';
-import { Corrections, Repairs } from './Corrections';
-import { DisplayOptions } from './DisplayOptions';
-import { Measurements } from './Measurements';
-import { Reference } from './Reference';
-import { SavedReport } from './SavedReport';
-import { Saving } from './Saving';
-import { Status } from './Status';
+import { RESEARCH_NOTICE } from '../../../src/product.ts';
+import { BINDINGS } from '../commands/keys.ts';
+import { t } from '../ohif/translate.ts';
+import type { Session } from '../reading/session.ts';
+import { Connectivity } from './Connectivity.tsx';
+import { Section, SessionContext } from './controls.tsx';
+import { Corrections, Repairs } from './Corrections.tsx';
+import { DisplayOptions } from './DisplayOptions.tsx';
+import { Measurements } from './Measurements.tsx';
+import { Reference } from './Reference.tsx';
+import { SavedReport } from './SavedReport.tsx';
+import { Saving } from './Saving.tsx';
+import { Status } from './Status.tsx';
 
 export function Panel({ session }: { session: Session }): ReactElement {
   useSyncExternalStore(session.subscribe, () => session.version);

@@ -1,9 +1,9 @@
 import React, { useState, type ReactElement } from 'react';
-import { formatScore, METRIC_NAMES, METRICS } from '../../../src/evaluation/metrics';
-import { SCORED_CLASSES, type ScoredClass } from '../../../src/evaluation/score';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import { CLASS_LABELS, Headings, Section } from './controls';
+import { formatScore, METRIC_NAMES, METRICS } from '../../../src/evaluation/metrics.ts';
+import { SCORED_CLASSES, type ScoredClass } from '../../../src/evaluation/score.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import { CLASS_LABELS, Headings, Section } from './controls.tsx';
 
 export function Reference({
   scores: { referenceName, values },

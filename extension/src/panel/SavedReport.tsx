@@ -1,8 +1,8 @@
 import React, { type ReactElement } from 'react';
-import type { StoredReport } from '../../../src/dicom/read-sr';
-import { formatQuantity } from '../../../src/measure/format';
-import { t } from '../ohif/translate';
-import { Section } from './controls';
+import type { StoredReport } from '../../../src/dicom/read-sr.ts';
+import { formatQuantity } from '../../../src/measure/format.ts';
+import { t } from '../ohif/translate.ts';
+import { Section } from './controls.tsx';
 
 /** The values as they were stored, which a later release may no longer compute in the same way. */
 export function SavedReport({ report: { values, notes } }: { report: StoredReport }): ReactElement {

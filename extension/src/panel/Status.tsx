@@ -1,9 +1,9 @@
 import React, { type ReactElement } from 'react';
-import { mayBeMiscomputed } from '../../../src/segmentation/models';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import type { Result } from '../reading/result';
-import { Command, useSession } from './controls';
+import { mayBeMiscomputed } from '../../../src/segmentation/models.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Result } from '../reading/result.ts';
+import { Command, useSession } from './controls.tsx';
 
 const STAGES = {
   download: 'loading the network',

@@ -1,15 +1,17 @@
-import type { WorkerClient } from '../worker/client';
-import type { Reading } from './reading';
-import type { Result } from './result';
+import type { WorkerClient } from '../worker/client.ts';
+import type { Reading } from './reading.ts';
+import type { Result } from './result.ts';
 
 /** Keeps what is derived from a result up to date, in the worker. During a stroke it skips to the newest state. */
 export class Analyser {
+  private readonly worker: WorkerClient;
+  private readonly changed: () => void;
   private readonly running = new WeakMap<Result, Promise<void>>();
 
-  constructor(
-    private readonly worker: WorkerClient,
-    private readonly changed: () => void,
-  ) {}
+  constructor(worker: WorkerClient, changed: () => void) {
+    this.worker = worker;
+    this.changed = changed;
+  }
 
   /** Resolves when all is up to date. */
   follow(reading: Reading, result: Result): Promise<void> {

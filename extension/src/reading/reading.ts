@@ -1,17 +1,17 @@
-import type { StoredSeg } from '../../../src/dicom/read-seg';
-import type { StoredReport } from '../../../src/dicom/read-sr';
-import { InputError, messageOf } from '../../../src/errors';
-import type { PictureScores } from '../../../src/evaluation/score';
-import { hasChoices } from '../../../src/measure/choices';
-import type { Landmarks } from '../../../src/measure/landmarks';
-import type { Photograph, Source } from '../../../src/photograph';
-import type { Quality } from '../../../src/quality/quality';
-import type { FieldOfView } from '../../../src/segmentation/field-of-view';
-import type { VesselModelName } from '../../../src/segmentation/models';
-import type { Instance } from '../ohif/types';
-import type { WorkerClient } from '../worker/client';
-import type { Picture } from '../worker/inference';
-import type { Draft, Origin, Result } from './result';
+import type { StoredSeg } from '../../../src/dicom/read-seg.ts';
+import type { StoredReport } from '../../../src/dicom/read-sr.ts';
+import { InputError, messageOf } from '../../../src/errors.ts';
+import type { PictureScores } from '../../../src/evaluation/score.ts';
+import { hasChoices } from '../../../src/measure/choices.ts';
+import type { Landmarks } from '../../../src/measure/landmarks.ts';
+import type { Photograph, Source } from '../../../src/photograph.ts';
+import type { Quality } from '../../../src/quality/quality.ts';
+import type { FieldOfView } from '../../../src/segmentation/field-of-view.ts';
+import type { VesselModelName } from '../../../src/segmentation/models.ts';
+import type { Instance } from '../ohif/types.ts';
+import type { WorkerClient } from '../worker/client.ts';
+import type { Picture } from '../worker/inference.ts';
+import type { Draft, Origin, Result } from './result.ts';
 
 export const IMAGE_SCHEME = 'fundus';
 
@@ -30,6 +30,10 @@ export interface SavedSeg extends Omit<StoredSeg, 'masks'> {
 
 /** One photograph, and the reader's work on it. */
 export class Reading {
+  readonly imageId: string;
+  readonly instance: Instance;
+  readonly frame: number;
+  private readonly context: ReadingContext;
   title = '';
   photograph?: Photograph;
   field?: FieldOfView;
@@ -61,12 +65,12 @@ export class Reading {
   private opening?: Promise<Photograph>;
   private thumbnailUrl?: Promise<string | undefined>;
 
-  constructor(
-    readonly imageId: string,
-    readonly instance: Instance,
-    readonly frame: number,
-    private readonly context: ReadingContext,
-  ) {}
+  constructor(imageId: string, instance: Instance, frame: number, context: ReadingContext) {
+    this.imageId = imageId;
+    this.instance = instance;
+    this.frame = frame;
+    this.context = context;
+  }
 
   /** The newest report on the stored SEG that is open. */
   get report(): StoredReport | undefined {

@@ -1,19 +1,21 @@
-import type { Instance } from '../ohif/types';
-import { IMAGE_SCHEME, Reading, type ReadingContext } from './reading';
+import type { Instance } from '../ohif/types.ts';
+import { IMAGE_SCHEME, Reading, type ReadingContext } from './reading.ts';
 
 /** The photographs on screen, the next one, and the last one left. */
 const MAX_OPEN = 4;
 
 /** Every photograph met so far, of which only the last few hold their pixels. */
 export class Readings {
+  private readonly context: ReadingContext;
+  private readonly uncache: (imageId: string) => void;
   private readonly byImageId = new Map<string, Reading>();
   private readonly storedByUid = new Map<string, Instance>();
   private recent: Reading[] = [];
 
-  constructor(
-    private readonly context: ReadingContext,
-    private readonly uncache: (imageId: string) => void,
-  ) {}
+  constructor(context: ReadingContext, uncache: (imageId: string) => void) {
+    this.context = context;
+    this.uncache = uncache;
+  }
 
   register(instance: Instance, frame: number): Reading {
     const imageId = `${IMAGE_SCHEME}:${instance.StudyInstanceUID}/${instance.SOPInstanceUID}/${frame}`;

@@ -5,17 +5,17 @@ import {
   type ByClass,
   type VesselClass,
   type VesselMasks,
-} from '../../../src/classes';
-import { applyEdit, type Edit } from '../../../src/edit/edit';
-import type { Connectivity } from '../../../src/graph/connectivity';
-import type { VesselGraph } from '../../../src/graph/vessel-graph';
-import { findRuns, type Runs } from '../../../src/image/components';
-import type { ReaderChoices } from '../../../src/measure/choices';
-import type { Landmarks } from '../../../src/measure/landmarks';
-import type { Measurements } from '../../../src/measure/measure';
-import { rememberer } from '../../../src/measure/remember';
-import type { Provenance } from '../../../src/segmentation/models';
-import type { NetworkOutput } from '../worker/inference';
+} from '../../../src/classes.ts';
+import { applyEdit, type Edit } from '../../../src/edit/edit.ts';
+import type { Connectivity } from '../../../src/graph/connectivity.ts';
+import type { VesselGraph } from '../../../src/graph/vessel-graph.ts';
+import { findRuns, type Runs } from '../../../src/image/components.ts';
+import type { ReaderChoices } from '../../../src/measure/choices.ts';
+import type { Landmarks } from '../../../src/measure/landmarks.ts';
+import type { Measurements } from '../../../src/measure/measure.ts';
+import { rememberer } from '../../../src/measure/remember.ts';
+import type { Provenance } from '../../../src/segmentation/models.ts';
+import type { NetworkOutput } from '../worker/inference.ts';
 
 /** Masks as a network or a stored SEG gave them. Never changed. */
 export interface Origin {
@@ -42,6 +42,7 @@ const rememberRuns = rememberer<Runs>();
 
 /** Masks with their history, and what has been worked out from them. */
 export class Result {
+  private readonly changed: (result: Result) => void;
   masks: VesselMasks;
   /** Changes with the masks. */
   revision = ++lastRevision;
@@ -54,11 +55,8 @@ export class Result {
   private future: Draft[] = [];
   private readonly classRevisions: ByClass<number>;
 
-  constructor(
-    origin: Origin,
-    isRepairOn: boolean,
-    private readonly changed: (result: Result) => void,
-  ) {
+  constructor(origin: Origin, isRepairOn: boolean, changed: (result: Result) => void) {
+    this.changed = changed;
     this.draft = { origin, isRepairOn, rejected: [], edits: [], leftOut: [] };
     this.masks = compose(this.draft);
     this.classRevisions = mapClasses(this.masks, () => this.revision);

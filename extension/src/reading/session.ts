@@ -1,22 +1,25 @@
-import type { VesselClass } from '../../../src/classes';
-import { messageOf } from '../../../src/errors';
-import { Archive } from '../archive/archive';
-import { Connection } from '../archive/connection';
-import type { Catalogue } from '../files/catalogue';
-import { t } from '../ohif/translate';
-import type { Cornerstone, Managers, Services } from '../ohif/types';
-import { Screen } from '../viewport/screen';
-import { WorkerClient } from '../worker/client';
-import { Engine } from '../worker/engine';
-import { Cancelled } from '../worker/errors';
-import { Analyser } from './analyser';
-import type { Activity, Reading } from './reading';
-import { Readings } from './readings';
-import { Result, type Origin } from './result';
-import { defaultDisplay, type Display, type Pointing, type Tool } from './view';
+import type { VesselClass } from '../../../src/classes.ts';
+import { messageOf } from '../../../src/errors.ts';
+import { Archive } from '../archive/archive.ts';
+import { Connection } from '../archive/connection.ts';
+import type { Catalogue } from '../files/catalogue.ts';
+import { t } from '../ohif/translate.ts';
+import type { Cornerstone, Managers, Services } from '../ohif/types.ts';
+import { Screen } from '../viewport/screen.ts';
+import { WorkerClient } from '../worker/client.ts';
+import { Engine } from '../worker/engine.ts';
+import { Cancelled } from '../worker/errors.ts';
+import { Analyser } from './analyser.ts';
+import type { Activity, Reading } from './reading.ts';
+import { Readings } from './readings.ts';
+import { Result, type Origin } from './result.ts';
+import { defaultDisplay, type Display, type Pointing, type Tool } from './view.ts';
 
 /** The extension's state. Commands change it; the panel and the viewports draw it. */
 export class Session {
+  readonly managers: Managers;
+  readonly libraries: Cornerstone;
+  readonly catalogue: Catalogue;
   readonly services: Services;
   readonly archive: Archive;
   readonly worker = new WorkerClient();
@@ -36,11 +39,10 @@ export class Session {
   version = 0;
   private readonly listeners = new Set<() => void>();
 
-  constructor(
-    readonly managers: Managers,
-    readonly libraries: Cornerstone,
-    readonly catalogue: Catalogue,
-  ) {
+  constructor(managers: Managers, libraries: Cornerstone, catalogue: Catalogue) {
+    this.managers = managers;
+    this.libraries = libraries;
+    this.catalogue = catalogue;
     this.services = managers.servicesManager.services;
     const { userAuthenticationService: authentication } = this.services;
     const connection = new Connection({

@@ -1,7 +1,7 @@
-import type { VesselClass } from '../../../src/classes';
-import type { ConnectivityMetrics } from '../../../src/graph/connectivity';
-import type { Point } from '../../../src/image/image';
-import type { PaletteName } from '../viewport/palettes';
+import type { VesselClass } from '../../../src/classes.ts';
+import type { ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
+import type { Point } from '../../../src/image/image.ts';
+import type { PaletteName } from '../viewport/palettes.ts';
 
 export interface ClassLook {
   isVisible: boolean;

@@ -1,16 +1,16 @@
 import React, { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import type { Point } from '../../../src/image/image';
-import type { Photograph } from '../../../src/photograph';
-import { LEFT_VIEWPORT, RIGHT_VIEWPORT } from '../ids';
-import { declareByteRanges } from '../ohif/images';
-import { t } from '../ohif/translate';
-import type { Reading } from '../reading/reading';
-import type { Session } from '../reading/session';
-import { Labelmaps } from './labelmaps';
-import { layersOf } from './layers';
-import { drawOverlay } from './overlay';
-import { Pen } from './pen';
-import type { ViewportProps } from './RetinaViewport';
+import type { Point } from '../../../src/image/image.ts';
+import type { Photograph } from '../../../src/photograph.ts';
+import { LEFT_VIEWPORT, RIGHT_VIEWPORT } from '../ids.ts';
+import { declareByteRanges } from '../ohif/images.ts';
+import { t } from '../ohif/translate.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Session } from '../reading/session.ts';
+import { Labelmaps } from './labelmaps.ts';
+import { layersOf } from './layers.ts';
+import { drawOverlay } from './overlay.ts';
+import { Pen } from './pen.ts';
+import type { ViewportProps } from './RetinaViewport.tsx';
 
 interface Props {
   session: Session;

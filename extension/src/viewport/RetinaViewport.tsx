@@ -1,9 +1,9 @@
 import React, { useEffect, useSyncExternalStore } from 'react';
-import { arrive } from '../commands/opening';
-import { t } from '../ohif/translate';
-import type { DisplaySet } from '../ohif/types';
-import type { Session } from '../reading/session';
-import { PhotographView } from './PhotographView';
+import { arrive } from '../commands/opening.ts';
+import { t } from '../ohif/translate.ts';
+import type { DisplaySet } from '../ohif/types.ts';
+import type { Session } from '../reading/session.ts';
+import { PhotographView } from './PhotographView.tsx';
 
 export interface ViewportProps {
   displaySets: DisplaySet[];

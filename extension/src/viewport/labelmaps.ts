@@ -1,9 +1,9 @@
 import type { Types } from '@cornerstonejs/core';
-import type { Rgb } from '../../../src/classes';
-import type { Photograph } from '../../../src/photograph';
-import { gridModules, imageDataOf, imageOf } from '../ohif/images';
-import { textureOf, toTexture } from '../ohif/texture';
-import type { Cornerstone } from '../ohif/types';
+import type { Rgb } from '../../../src/classes.ts';
+import type { Photograph } from '../../../src/photograph.ts';
+import { gridModules, imageDataOf, imageOf } from '../ohif/images.ts';
+import { textureOf, toTexture } from '../ohif/texture.ts';
+import type { Cornerstone } from '../ohif/types.ts';
 
 /** One Cornerstone labelmap. A crossing is in two of them, which one labelmap could not hold. */
 export interface Layer {
@@ -30,14 +30,18 @@ let nextId = 0;
 
 /** Keeps one viewport's labelmaps the same as a list of layers. */
 export class Labelmaps {
+  private readonly libraries: Cornerstone;
+  private readonly viewportId: string;
+  private readonly imageId: string;
+  private readonly photograph: Photograph;
   private readonly shown = new Map<string, Shown>();
 
-  constructor(
-    private readonly libraries: Cornerstone,
-    private readonly viewportId: string,
-    private readonly imageId: string,
-    private readonly photograph: Photograph,
-  ) {}
+  constructor(libraries: Cornerstone, viewportId: string, imageId: string, photograph: Photograph) {
+    this.libraries = libraries;
+    this.viewportId = viewportId;
+    this.imageId = imageId;
+    this.photograph = photograph;
+  }
 
   // Each of Cornerstone's change events uploads every labelmap again and draws a frame, so this avoids them.
   show(layers: Layer[]): void {

@@ -1,10 +1,10 @@
-import { classEntries, sizeOf, type VesselMasks } from '../../../src/classes';
-import { findRuns, type Components } from '../../../src/image/components';
-import { emptyMask } from '../../../src/image/image';
-import type { Result } from '../reading/result';
-import type { Display } from '../reading/view';
-import type { Layer } from './labelmaps';
-import { DIFFERENCES, FRAGMENT_COLOURS, PALETTES } from './palettes';
+import { classEntries, sizeOf, type VesselMasks } from '../../../src/classes.ts';
+import { findRuns, type Components } from '../../../src/image/components.ts';
+import { emptyMask } from '../../../src/image/image.ts';
+import type { Result } from '../reading/result.ts';
+import type { Display } from '../reading/view.ts';
+import type { Layer } from './labelmaps.ts';
+import { DIFFERENCES, FRAGMENT_COLOURS, PALETTES } from './palettes.ts';
 
 /** @param compared With and without TFFM, when both are shown. */
 export function layersOf(result: Result, display: Display, compared?: [Result, Result]): Layer[] {

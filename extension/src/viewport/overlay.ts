@@ -1,14 +1,14 @@
-import { classEntries } from '../../../src/classes';
-import { formatWidth } from '../../../src/measure/format';
-import type { Measurements } from '../../../src/measure/measure';
-import type { Evidence } from '../../../src/measure/measurement';
-import { vesselNear } from '../commands/measuring';
-import { t } from '../ohif/translate';
-import type { Result } from '../reading/result';
-import type { Session } from '../reading/session';
-import type { Display } from '../reading/view';
-import { MARKERS, type Pen } from './pen';
-import { shapesOf } from './shapes';
+import { classEntries } from '../../../src/classes.ts';
+import { formatWidth } from '../../../src/measure/format.ts';
+import type { Measurements } from '../../../src/measure/measure.ts';
+import type { Evidence } from '../../../src/measure/measurement.ts';
+import { vesselNear } from '../commands/measuring.ts';
+import { t } from '../ohif/translate.ts';
+import type { Result } from '../reading/result.ts';
+import type { Session } from '../reading/session.ts';
+import type { Display } from '../reading/view.ts';
+import { MARKERS, type Pen } from './pen.ts';
+import { shapesOf } from './shapes.ts';
 
 const HIGHLIGHT = '#00ffff';
 const GUIDE = '#ffffff';

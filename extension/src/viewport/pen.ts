@@ -1,4 +1,4 @@
-import type { Point } from '../../../src/image/image';
+import type { Point } from '../../../src/image/image.ts';
 
 /** SVG paths around the origin, shared with the panel's legend. */
 export const MARKERS = {
@@ -9,13 +9,14 @@ export const MARKERS = {
 
 /** Draws at the photograph's pixel coordinates with strokes of screen size, edged in black to show on any fundus. */
 export class Pen {
+  private readonly context: CanvasRenderingContext2D;
+  private readonly transform: DOMMatrix;
   /** Screen pixels to one of the photograph's. */
   readonly scale: number;
 
-  constructor(
-    private readonly context: CanvasRenderingContext2D,
-    private readonly transform: DOMMatrix,
-  ) {
+  constructor(context: CanvasRenderingContext2D, transform: DOMMatrix) {
+    this.context = context;
+    this.transform = transform;
     this.scale = Math.hypot(transform.a, transform.b);
     Object.assign(context, { lineCap: 'round', lineJoin: 'round', font: '12px Inter, sans-serif' });
   }

@@ -1,24 +1,26 @@
 import type { Types } from '@cornerstonejs/core';
-import type { Point } from '../../../src/image/image';
-import { LEFT_VIEWPORT, MODULE_IDS, RIGHT_VIEWPORT } from '../ids';
-import { viewportOptions } from '../ohif/display-sets';
-import { rowSpacingOf } from '../ohif/texture';
-import type { DisplaySet, Services } from '../ohif/types';
-import type { Reading } from '../reading/reading';
-import type { Readings } from '../reading/readings';
-import type { Result } from '../reading/result';
+import type { Point } from '../../../src/image/image.ts';
+import { LEFT_VIEWPORT, MODULE_IDS, RIGHT_VIEWPORT } from '../ids.ts';
+import { viewportOptions } from '../ohif/display-sets.ts';
+import { rowSpacingOf } from '../ohif/texture.ts';
+import type { DisplaySet, Services } from '../ohif/types.ts';
+import type { Reading } from '../reading/reading.ts';
+import type { Readings } from '../reading/readings.ts';
+import type { Result } from '../reading/result.ts';
 
 /** Zooming to a place shows this share of the photograph's height. */
 const CLOSE_UP = 0.3;
 
 /** Which photograph is where. OHIF's grid is the only record of it. */
 export class Screen {
+  private readonly services: Services;
+  private readonly readings: Readings;
   private isLinking = false;
 
-  constructor(
-    private readonly services: Services,
-    private readonly readings: Readings,
-  ) {}
+  constructor(services: Services, readings: Readings) {
+    this.services = services;
+    this.readings = readings;
+  }
 
   get activeViewportId(): string {
     return this.services.viewportGridService.getState().activeViewportId;

@@ -1,10 +1,10 @@
-import { classEntries } from '../../../src/classes';
-import type { Centreline } from '../../../src/graph/centreline';
-import { segmentsOnLoops, type ClassConnectivity, type ConnectivityMetrics } from '../../../src/graph/connectivity';
-import type { Point } from '../../../src/image/image';
-import type { Evidence } from '../../../src/measure/measurement';
-import type { Result } from '../reading/result';
-import type { Highlight } from '../reading/view';
+import { classEntries } from '../../../src/classes.ts';
+import type { Centreline } from '../../../src/graph/centreline.ts';
+import { segmentsOnLoops, type ClassConnectivity, type ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
+import type { Point } from '../../../src/image/image.ts';
+import type { Evidence } from '../../../src/measure/measurement.ts';
+import type { Result } from '../reading/result.ts';
+import type { Highlight } from '../reading/view.ts';
 
 const lineOf = ({ x, y }: Centreline) => ({ points: Array.from(x, (column, i): Point => ({ x: column, y: y[i] })) });
 

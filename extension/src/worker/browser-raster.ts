@@ -1,9 +1,9 @@
 import { imageSize } from 'image-size';
-import { InputError } from '../../../src/errors';
-import type { RasterFormat } from '../../../src/formats';
-import { requireSupportedSize, type RgbImage } from '../../../src/image/image';
-import { requireBrowserFormat, requireReadableRaster, type RasterReader } from '../../../src/raster';
-import { decodeDeepPng, isDeepPng } from './deep-png';
+import { InputError } from '../../../src/errors.ts';
+import type { RasterFormat } from '../../../src/formats.ts';
+import { requireSupportedSize, type RgbImage } from '../../../src/image/image.ts';
+import { requireBrowserFormat, requireReadableRaster, type RasterReader } from '../../../src/raster.ts';
+import { decodeDeepPng, isDeepPng } from './deep-png.ts';
 
 /** Rows read at a time. A canvas of the whole photograph would be one more copy of it. */
 const STRIP = 64;

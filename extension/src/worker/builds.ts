@@ -1,4 +1,4 @@
-import type { Backend } from '../../../src/segmentation/models';
+import type { Backend } from '../../../src/segmentation/models.ts';
 
 export type BrowserBackend = Exclude<Backend, 'native'>;
 

@@ -1,8 +1,8 @@
 import { wrap, type Remote } from 'comlink';
-import { PRODUCT } from '../../../src/product';
-import type { analysis } from './analysis';
-import { DownloadError } from './errors';
-import type { inference } from './inference';
+import { PRODUCT } from '../../../src/product.ts';
+import type { analysis } from './analysis.ts';
+import { DownloadError } from './errors.ts';
+import type { inference } from './inference.ts';
 
 export type WorkerApi = Remote<typeof analysis & typeof inference>;
 

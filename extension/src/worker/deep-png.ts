@@ -1,7 +1,7 @@
 import ExifReader from 'exifreader';
 import { decode } from 'fast-png';
-import { toEightBits } from '../../../src/image/depth';
-import type { RgbImage } from '../../../src/image/image';
+import { toEightBits } from '../../../src/image/depth.ts';
+import type { RgbImage } from '../../../src/image/image.ts';
 
 const BIT_DEPTH_AT = 24;
 

@@ -1,4 +1,4 @@
-import type { RgbImage } from '../../../src/image/image';
+import type { RgbImage } from '../../../src/image/image.ts';
 
 /** A JPEG data URL of at most the given side, for thumbnails and the report. */
 export async function encodePicture({ width, height, data }: RgbImage, side: number): Promise<string> {

@@ -1,12 +1,12 @@
-import { messageOf } from '../../../src/errors';
-import type { ModelName, VesselModelName } from '../../../src/segmentation/models';
-import { t } from '../ohif/translate';
-import type { BrowserBackend } from './builds';
-import { Cancelled, isNamed } from './errors';
-import type { NetworkOutput, Picture, Progress } from './inference';
-import { requireFasterGpu } from './race';
-import { Runner, type Job } from './runner';
-import { Verdicts } from './verdicts';
+import { messageOf } from '../../../src/errors.ts';
+import type { ModelName, VesselModelName } from '../../../src/segmentation/models.ts';
+import { t } from '../ohif/translate.ts';
+import type { BrowserBackend } from './builds.ts';
+import { Cancelled, isNamed } from './errors.ts';
+import type { NetworkOutput, Picture, Progress } from './inference.ts';
+import { requireFasterGpu } from './race.ts';
+import { Runner, type Job } from './runner.ts';
+import { Verdicts } from './verdicts.ts';
 
 export interface EngineSettings {
   backend: BrowserBackend | 'auto';
@@ -30,6 +30,8 @@ interface Started {
  * A failure or a cancel discards the worker, so the next job starts clean.
  */
 export class Engine {
+  private readonly settings: () => EngineSettings;
+  private readonly changed: () => void;
   /** Why WebGPU was given up. */
   fallback?: string;
   progress?: Progress;
@@ -38,10 +40,10 @@ export class Engine {
   private queue: Promise<unknown> = Promise.resolve();
   private generation = 0;
 
-  constructor(
-    private readonly settings: () => EngineSettings,
-    private readonly changed: () => void,
-  ) {}
+  constructor(settings: () => EngineSettings, changed: () => void) {
+    this.settings = settings;
+    this.changed = changed;
+  }
 
   segment(picture: Picture, model: VesselModelName): Promise<[NetworkOutput, RanOn]> {
     return this.enqueue(() => this.attempt(model, (api, report) => api.segment(picture, model, report)));

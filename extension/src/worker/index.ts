@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { analysis } from './analysis';
-import { inference } from './inference';
+import { analysis } from './analysis.ts';
+import { inference } from './inference.ts';
 
 expose({ ...analysis, ...inference });

@@ -1,16 +1,16 @@
 import { transfer } from 'comlink';
-import { classEntries, type VesselMasks } from '../../../src/classes';
-import type { RgbImage } from '../../../src/image/image';
-import { findLandmarks, type Landmarks } from '../../../src/measure/landmarks';
-import { checkNetwork } from '../../../src/segmentation/check';
-import type { ModelName, VesselModelName } from '../../../src/segmentation/models';
-import type { Network } from '../../../src/segmentation/network';
-import { runPipeline, type PipelineOutput } from '../../../src/segmentation/pipeline';
-import { prepare, type PreparedPhotograph } from '../../../src/segmentation/prediction';
-import { findAdapter, type Adapter } from './adapter';
-import type { BrowserBackend } from './builds';
-import { loadRuntime, type Runtime } from './runtime';
-import { fetchWeights } from './weights';
+import { classEntries, type VesselMasks } from '../../../src/classes.ts';
+import type { RgbImage } from '../../../src/image/image.ts';
+import { findLandmarks, type Landmarks } from '../../../src/measure/landmarks.ts';
+import { checkNetwork } from '../../../src/segmentation/check.ts';
+import type { ModelName, VesselModelName } from '../../../src/segmentation/models.ts';
+import type { Network } from '../../../src/segmentation/network.ts';
+import { runPipeline, type PipelineOutput } from '../../../src/segmentation/pipeline.ts';
+import { prepare, type PreparedPhotograph } from '../../../src/segmentation/prediction.ts';
+import { findAdapter, type Adapter } from './adapter.ts';
+import type { BrowserBackend } from './builds.ts';
+import { loadRuntime, type Runtime } from './runtime.ts';
+import { fetchWeights } from './weights.ts';
 
 export interface Progress {
   stage: 'download' | 'start' | 'check' | 'run' | 'trace';

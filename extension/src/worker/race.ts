@@ -1,7 +1,7 @@
-import type { ModelName } from '../../../src/segmentation/models';
-import { t } from '../ohif/translate';
-import { Cancelled, TooSlow } from './errors';
-import type { Runner } from './runner';
+import type { ModelName } from '../../../src/segmentation/models.ts';
+import { t } from '../ohif/translate.ts';
+import { Cancelled, TooSlow } from './errors.ts';
+import type { Runner } from './runner.ts';
 
 /** A pass this quick leaves a reader nothing to gain, so WebAssembly is not even fetched. */
 const QUICK_MS = 200;

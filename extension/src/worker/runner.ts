@@ -1,11 +1,11 @@
 import { proxy } from 'comlink';
-import type { ModelName } from '../../../src/segmentation/models';
-import { t } from '../ohif/translate';
-import type { Adapter } from './adapter';
-import type { BrowserBackend } from './builds';
-import { WorkerClient, type WorkerApi } from './client';
-import { TooSlow } from './errors';
-import type { Progress, Report } from './inference';
+import type { ModelName } from '../../../src/segmentation/models.ts';
+import { t } from '../ohif/translate.ts';
+import type { Adapter } from './adapter.ts';
+import type { BrowserBackend } from './builds.ts';
+import { WorkerClient, type WorkerApi } from './client.ts';
+import { TooSlow } from './errors.ts';
+import type { Progress, Report } from './inference.ts';
 
 export type Job<T> = (api: WorkerApi, report: Report) => Promise<T>;
 
@@ -14,16 +14,18 @@ const ON_GPU: Progress['stage'][] = ['start', 'check', 'run'];
 
 /** One worker on one backend. Once stopped, it rejects every call. */
 export class Runner {
+  private readonly gpuTimeout: number;
+  private readonly report: Report;
   /** Undefined until it is started. */
   backend?: BrowserBackend;
   threads = 1;
   private readonly worker = new WorkerClient();
   private readonly life = new AbortController();
 
-  constructor(
-    private readonly gpuTimeout: number,
-    private readonly report: Report = () => undefined,
-  ) {}
+  constructor(gpuTimeout: number, report: Report = () => undefined) {
+    this.gpuTimeout = gpuTimeout;
+    this.report = report;
+  }
 
   findAdapter(): Promise<Adapter | undefined> {
     return this.call((api, report) => api.findAdapter(report));

@@ -1,8 +1,8 @@
 import type * as Ort from 'onnxruntime-web';
-import { networkOf, type Network } from '../../../src/segmentation/network';
-import { POWER_PREFERENCE } from './adapter';
-import { BUILDS, MAX_THREADS, type BrowserBackend } from './builds';
-import { assetUrl } from './weights';
+import { networkOf, type Network } from '../../../src/segmentation/network.ts';
+import { POWER_PREFERENCE } from './adapter.ts';
+import { BUILDS, MAX_THREADS, type BrowserBackend } from './builds.ts';
+import { assetUrl } from './weights.ts';
 
 export interface Runtime {
   backend: BrowserBackend;

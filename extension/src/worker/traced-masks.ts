@@ -1,7 +1,7 @@
-import { mapClasses, type ByClass, type VesselMasks } from '../../../src/classes';
-import { buildVesselGraph, type VesselGraph } from '../../../src/graph/vessel-graph';
-import { paintRuns, type Runs } from '../../../src/image/components';
-import { emptyMask, type Mask } from '../../../src/image/image';
+import { mapClasses, type ByClass, type VesselMasks } from '../../../src/classes.ts';
+import { buildVesselGraph, type VesselGraph } from '../../../src/graph/vessel-graph.ts';
+import { paintRuns, type Runs } from '../../../src/image/components.ts';
+import { emptyMask, type Mask } from '../../../src/image/image.ts';
 
 interface Traced {
   runs: Runs;

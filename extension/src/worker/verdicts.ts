@@ -1,6 +1,6 @@
-import metadata from '../../../package.json';
-import { MODELS, type ModelName } from '../../../src/segmentation/models';
-import type { BrowserBackend } from './builds';
+import metadata from '../../../package.json' with { type: 'json' };
+import { MODELS, type ModelName } from '../../../src/segmentation/models.ts';
+import type { BrowserBackend } from './builds.ts';
 
 /** A page cannot see a new driver, nor that the computer was only busy, so no verdict is final. */
 const LIFETIME_MS = 7 * 24 * 3600 * 1000;
@@ -20,10 +20,12 @@ interface ClientHints {
 
 /** What the checks have shown of one backend in this browser. Without local storage, they last for the tab. */
 export class Verdicts {
-  private constructor(
-    private readonly key: string,
-    private readonly stored: Stored,
-  ) {}
+  private readonly key: string;
+  private readonly stored: Stored;
+  private constructor(key: string, stored: Stored) {
+    this.key = key;
+    this.stored = stored;
+  }
 
   /** @param circumstances What the verdicts depend on besides the graphs, the runtime and the browser. */
   static async open(backend: BrowserBackend, circumstances?: object): Promise<Verdicts> {

@@ -1,7 +1,7 @@
-import { sha256 } from '@noble/hashes/sha2';
-import { bytesToHex } from '@noble/hashes/utils';
-import { MODELS, type ModelName } from '../../../src/segmentation/models';
-import { DownloadError } from './errors';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { MODELS, type ModelName } from '../../../src/segmentation/models.ts';
+import { DownloadError } from './errors.ts';
 
 export function assetUrl(file: string): string {
   return new URL(file, self.location.href).href;

@@ -1,9 +1,9 @@
-import { EXTENSION_ID, MODE_ROUTE, MODULE_IDS, TOOL_GROUP } from '../../../extension/src/ids';
-import { checkStudy } from '../../../extension/src/ohif/check-study';
-import { t } from '../../../extension/src/ohif/translate';
-import type { Managers } from '../../../extension/src/ohif/types';
-import metadata from '../package.json';
-import { setUpTools } from './tools';
+import { EXTENSION_ID, MODE_ROUTE, MODULE_IDS, TOOL_GROUP } from '../../../extension/src/ids.ts';
+import { checkStudy } from '../../../extension/src/ohif/check-study.ts';
+import { t } from '../../../extension/src/ohif/translate.ts';
+import type { Managers } from '../../../extension/src/ohif/types.ts';
+import metadata from '../package.json' with { type: 'json' };
+import { setUpTools } from './tools.ts';
 
 const id = metadata.name;
 const LAYOUT = '@ohif/extension-default.layoutTemplateModule.viewerLayout';

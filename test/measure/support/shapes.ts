@@ -1,9 +1,9 @@
-import type { VesselMasks } from '../../../src/classes';
-import { emptyMask, type Mask, type Point, type Size } from '../../../src/image/image';
-import { distanceToLine } from '../../../src/measure/geometry';
-import type { Disc } from '../../../src/measure/landmarks';
-import { measureVessels, type MeasureInput, type Measurements } from '../../../src/measure/measure';
-import type { Measurement } from '../../../src/measure/measurement';
+import type { VesselMasks } from '../../../src/classes.ts';
+import { emptyMask, type Mask, type Point, type Size } from '../../../src/image/image.ts';
+import { distanceToLine } from '../../../src/measure/geometry.ts';
+import type { Disc } from '../../../src/measure/landmarks.ts';
+import { measureVessels, type MeasureInput, type Measurements } from '../../../src/measure/measure.ts';
+import type { Measurement } from '../../../src/measure/measurement.ts';
 
 export const ROTATIONS = [0, 7, 15, 22.5, 30, 45, 68];
 export const SIZES = [1, 1.5, 2.5];

@@ -1,15 +1,17 @@
 // Copies the CPU runtimes to where dist/node finds them first. As dependencies, onnxruntime-node would
 // download CUDA from outside npm on our users' machines, and onnxruntime-web would bring ten times what we use.
-const fs = require('node:fs');
-const path = require('node:path');
+import fs from 'node:fs';
+import path from 'node:path';
 
-const ROOT = path.join(__dirname, '..');
+const ROOT = path.join(import.meta.dirname, '..');
 
-function bundle(name, parts) {
+const readManifest = (file: string): Record<string, unknown> => JSON.parse(fs.readFileSync(file, 'utf8'));
+
+function bundle(name: string, parts: string[]): void {
   const [source, target] = ['node_modules', 'dist/node_modules'].map((folder) => path.join(ROOT, folder, name));
-  const { version, license, author, repository, main } = require(path.join(source, 'package.json'));
+  const { version, license, author, repository, main } = readManifest(path.join(source, 'package.json'));
   const manifest = path.join(target, 'package.json');
-  if (!fs.existsSync(manifest) || require(manifest).version !== version)
+  if (!fs.existsSync(manifest) || readManifest(manifest).version !== version)
     fs.rmSync(target, { recursive: true, force: true });
   for (const part of ['README.md', ...parts]) {
     // A running tffm has the library mapped, so files of the same version are left alone.

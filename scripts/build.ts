@@ -1,10 +1,10 @@
 // Builds what is out of date: the library and command line, the two OHIF packages, and the static site.
-const { execSync } = require('node:child_process');
-const { createHash } = require('node:crypto');
-const fs = require('node:fs');
-const path = require('node:path');
+import { execSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
 
-const ROOT = path.join(__dirname, '..');
+const ROOT = path.join(import.meta.dirname, '..');
 const SOURCES = ['src', 'cli', 'extension/src', 'extension/site', 'modes/retinal-vessels/src', 'scripts', 'samples'];
 const SETTINGS = [
   'package.json',
@@ -14,23 +14,23 @@ const SETTINGS = [
   'models/check.json',
 ];
 
-function fingerprint(files) {
+function fingerprint(files: string[]): string {
   const hash = createHash('sha256');
   for (const file of files.sort()) hash.update(file).update(fs.readFileSync(path.join(ROOT, file)));
   return hash.digest('hex');
 }
 
 /** Runs the commands unless they last succeeded on the same files. */
-function unlessDone(stamp, files, commands) {
+function unlessDone(stamp: string, files: string[], commands: string[]): void {
   const [file, now] = [path.join(ROOT, stamp), fingerprint(files)];
   if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === now) return;
   for (const command of commands) execSync(command, { cwd: ROOT, stdio: 'inherit' });
   fs.writeFileSync(file, now);
 }
 
-const filesIn = (folder) =>
+const filesIn = (folder: string): string[] =>
   fs
-    .readdirSync(path.join(ROOT, folder), { recursive: true })
+    .readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' })
     .map((name) => path.join(folder, name))
     .filter((file) => fs.statSync(path.join(ROOT, file)).isFile());
 
@@ -38,5 +38,5 @@ unlessDone('node_modules/.installed', ['package-lock.json'], ['npm install --no-
 unlessDone(
   'dist/.built',
   [...SOURCES.flatMap(filesIn), ...SETTINGS],
-  ['npm run --silent build:node', 'npx webpack --stats errors-warnings', 'npx tsx scripts/assemble-site.ts'],
+  ['npm run --silent build:node', 'npx webpack --stats errors-warnings', 'node scripts/assemble-site.ts'],
 );

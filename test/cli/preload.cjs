@@ -22,3 +22,5 @@ before(fs.promises, 'readFile', (file) => String(file).endsWith(KILL_ON_FILE) &&
 if (FAIL_WITH && isWorker) before(fs, 'writeFileSync', () => fail(FAIL_WITH));
 // The tests may run as root, whom no permission stops.
 before(fs, 'readdirSync', (folder) => String(folder).endsWith(DENY) && fail('EACCES'));
+// The product imports these by name.
+require('node:module').syncBuiltinESMExports();
