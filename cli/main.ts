@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { isSystemError } from '../library/system-error.ts';
 import { InputError } from '../src/errors.ts';
 import { PRODUCT, RESEARCH_NOTICE } from '../src/product.ts';
 import { addEvaluateCommand } from './commands/evaluate.ts';
@@ -6,8 +7,7 @@ import { addMeasureCommand } from './commands/measure.ts';
 import { addMergeCommand } from './commands/merge.ts';
 import { addSegmentCommand } from './commands/segment.ts';
 import { EXIT } from './exit-status.ts';
-import { printable } from './platform/progress.ts';
-import { isSystemError } from './platform/system-error.ts';
+import { printable } from './terminal/progress.ts';
 import { addViewCommand } from './viewer/view-command.ts';
 
 const program = new Command('tffm')

@@ -4,10 +4,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { extractSync } from 'tar';
-import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
 import { PhotographFolder } from '../cli/viewer/photograph-folder.ts';
 import { SITE } from '../cli/viewer/server.ts';
 import { MODE_ROUTE } from '../extension/src/ids.ts';
+import { PACKAGE_ROOT } from '../library/package-root.ts';
 
 // extension/site/host-modules.ts depends on this very build.
 const OHIF_VERSION = '3.13.2';

@@ -1,10 +1,10 @@
 // Times the viewer, the command line and the library, and puts the tables in docs/performance.md.
+import { program } from 'commander';
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import path from 'node:path';
-import { program } from 'commander';
 import sharp from 'sharp';
 import { listOf } from '../cli/commands/parse.ts';
-import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import { PACKAGE_ROOT } from '../library/package-root.ts';
 import { commandTable, libraryTable, networksTable, type Sample } from './bench/ours.ts';
 import { filesIn, lwnetTable, plainPythonTable } from './bench/peers.ts';
 import { viewerTable } from './bench/viewer.ts';

@@ -5,7 +5,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 const ROOT = path.join(import.meta.dirname, '..');
-const SOURCES = ['src', 'cli', 'extension/src', 'extension/site', 'modes/retinal-vessels/src', 'scripts', 'samples'];
+const SOURCES = [
+  'src',
+  'library',
+  'cli',
+  'extension/src',
+  'extension/site',
+  'modes/retinal-vessels/src',
+  'scripts',
+  'samples',
+];
 const SETTINGS = [
   'package.json',
   'package-lock.json',

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { loadNetwork } from '../cli/platform/load-network.ts';
-import { sharpReader } from '../cli/platform/raster.ts';
-import type { VesselMasks } from '../src/classes.ts';
+import { loadNetwork } from '../library/load-network.ts';
+import { sharpReader } from '../library/raster.ts';
+import type { VesselMasks } from '../src/image/classes.ts';
 import type { RgbImage } from '../src/image/image.ts';
-import { masksOf, predict, prepare } from '../src/segmentation/prediction.ts';
+import { masksOf, predict, prepare } from '../src/inference/prediction.ts';
 
 export function readPicture(file: string): Promise<RgbImage> {
   return sharpReader.decode(readFileSync(file));

@@ -1,10 +1,10 @@
 // Rebuilds the tables in docs/accuracy.md from a folder with images/SET, labels/SET and, optionally, lwnet/SET.
+import { program } from 'commander';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { program } from 'commander';
-import type { Evaluation } from '../cli/evaluate/evaluate.ts';
-import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
+import type { Evaluation } from '../library/evaluate/evaluate.ts';
+import { PACKAGE_ROOT } from '../library/package-root.ts';
 import { PAPER_SIDE } from '../src/evaluation/metrics.ts';
 import { ownSizeTable, table5, table6, table7, type Comparison } from './evaluate/tables.ts';
 import { fillPage } from './generated-docs.ts';

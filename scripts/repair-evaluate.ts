@@ -1,10 +1,10 @@
 // Rebuilds the tables in docs/repair.md from a folder with images/SET and labels/SET.
+import { program } from 'commander';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { program } from 'commander';
-import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
-import { sharpReader } from '../cli/platform/raster.ts';
-import { createSegmenter } from '../cli/segmenter.ts';
+import { PACKAGE_ROOT } from '../library/package-root.ts';
+import { sharpReader } from '../library/raster.ts';
+import { createSegmenter } from '../library/segmenter.ts';
 import { masksFromLabels } from '../src/evaluation/labels.ts';
 import { fillPage } from './generated-docs.ts';
 import { seeOnce } from './repair/predictions.ts';

@@ -1,16 +1,16 @@
 // Rebuilds the pictures and times in docs/repair.md from the sample photograph.
 import path from 'node:path';
 import sharp from 'sharp';
-import { PACKAGE_ROOT } from '../cli/platform/package-root.ts';
-import { sharpReader } from '../cli/platform/raster.ts';
-import { createSegmenter } from '../cli/segmenter.ts';
-import { mapClasses } from '../src/classes.ts';
+import { PACKAGE_ROOT } from '../library/package-root.ts';
+import { sharpReader } from '../library/raster.ts';
+import { createSegmenter } from '../library/segmenter.ts';
 import { joinPoints, removeFragment, swapVessel } from '../src/edit/corrections.ts';
 import { pointsOf } from '../src/graph/junctions.ts';
 import { buildVesselGraph } from '../src/graph/vessel-graph.ts';
+import { mapClasses } from '../src/image/classes.ts';
+import { masksOf } from '../src/inference/prediction.ts';
 import { middleOf } from '../src/repair/proposal.ts';
 import { repairMasks } from '../src/repair/repair.ts';
-import { masksOf } from '../src/segmentation/prediction.ts';
 import { median } from '../src/statistics.ts';
 import { fillPage, markdownTable } from './generated-docs.ts';
 import { savePicture } from './repair/picture.ts';

@@ -1,12 +1,12 @@
 // What Dice does not show of a vessel graph: its classes, its haemorrhages, and how far its masks follow the picture.
+import { program } from 'commander';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { program } from 'commander';
-import { modelPath } from '../cli/platform/model.ts';
-import { classEntries, unionOf, type VesselMasks } from '../src/classes.ts';
+import { modelPath } from '../library/model.ts';
 import { masksFromLabels } from '../src/evaluation/labels.ts';
-import { findRuns } from '../src/image/components.ts';
 import { thin } from '../src/graph/thin.ts';
+import { classEntries, unionOf, type VesselMasks } from '../src/image/classes.ts';
+import { findRuns } from '../src/image/components.ts';
 import type { Mask, RgbImage } from '../src/image/image.ts';
 import { sum } from '../src/statistics.ts';
 import { defocus, trimRim, withSharp } from '../test/measure/support/degrade.ts';

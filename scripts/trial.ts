@@ -1,9 +1,9 @@
 // Scores the runs of the TFFM trial, and fills docs/tffm.md.
+import { program } from 'commander';
 import { globSync } from 'node:fs';
 import path from 'node:path';
-import { program } from 'commander';
-import { unionOf } from '../src/classes.ts';
 import { masksFromLabels } from '../src/evaluation/labels.ts';
+import { unionOf } from '../src/image/classes.ts';
 import { findComponents } from '../src/image/components.ts';
 import { diceOf } from '../test/support/photographs.ts';
 import { foldersIn, picturesOf, plainSegmenter, readPicture, setsOf } from './data-sets.ts';

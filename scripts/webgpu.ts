@@ -1,13 +1,13 @@
 // Proves the shipped graphs and the whole viewer on WebGPU against WebAssembly, records the passes, and fills docs/backends.md.
+import { unzipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
-import { unzipSync } from 'fflate';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../cli/platform/model.ts';
 import type { BrowserBackend } from '../extension/src/worker/builds.ts';
-import { classEntries } from '../src/classes.ts';
+import { modelPath } from '../library/model.ts';
 import { readSeg } from '../src/dicom/read-seg.ts';
-import { BACKEND_LABELS, MODEL_NAMES, MODELS } from '../src/segmentation/models.ts';
+import { classEntries } from '../src/image/classes.ts';
+import { BACKEND_LABELS, MODEL_NAMES, MODELS } from '../src/inference/models.ts';
 import { diceOf, photographOf, SAMPLE } from '../test/support/photographs.ts';
 import { customise, serveViewer, Viewer } from '../test/support/viewer.ts';
 import { compareBackends, launchWithWebGpu, LEAST_DICE, PASSES, subjectOf } from '../test/support/webgpu.ts';

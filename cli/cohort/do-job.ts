@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
+import { readInput } from '../../library/files.ts';
+import { frameStem, type Suffix } from '../../library/results/names.ts';
 import { messageOf } from '../../src/errors.ts';
-import type { NamedBytes } from '../../src/photograph.ts';
+import type { NamedBytes } from '../../src/pipeline/read-photograph.ts';
 import type { Row } from '../../src/report/rows.ts';
-import { readInput } from '../platform/files.ts';
-import { frameStem, type Suffix } from './names.ts';
 import type { Job } from './plan.ts';
 import { stage, type Successor } from './staging.ts';
 import { failedRow, unfinished } from './unfinished.ts';

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utime
 import { hostname, uptime } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { OutputFolder, STATE } from '../../library/results/output-folder.ts';
+import { causeOf, isSystemError } from '../../library/system-error.ts';
 import { InputError } from '../../src/errors.ts';
-import { causeOf, isSystemError } from '../platform/system-error.ts';
-import { OutputFolder, STATE } from './output-folder.ts';
 import { finishCommit } from './staging.ts';
 
 /** Runs may share a folder only as different shards of one team. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Entry } from './entry.ts';
-import { sha256Of, sizeInStamp, stampOf } from './fingerprint.ts';
-import type { Input } from './inputs.ts';
+import type { Entry } from '../../library/results/entry.ts';
+import { sha256Of, sizeInStamp, stampOf } from '../../library/results/fingerprint.ts';
+import type { Input } from '../../library/results/inputs.ts';
 
 /** An entry without its rows, of which a cohort has too many to hold. */
 export interface Known extends Omit<Entry, 'rows'> {

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { listFolder } from '../../library/folders.ts';
+import { doneFrames, type Entry } from '../../library/results/entry.ts';
+import { ownershipOf } from '../../library/results/fingerprint.ts';
+import { describeDifference, isAlike, type Method } from '../../library/results/method.ts';
+import { fold, possibleStems } from '../../library/results/names.ts';
+import type { OutputFolder } from '../../library/results/output-folder.ts';
 import { InputError } from '../../src/errors.ts';
-import { listFolder } from '../platform/folders.ts';
-import { doneFrames, type Entry } from './entry.ts';
-import { ownershipOf } from './fingerprint.ts';
 import type { Lock } from './lock.ts';
-import { describeDifference, isAlike, type Method } from './method.ts';
-import { fold, possibleStems } from './names.ts';
-import type { OutputFolder } from './output-folder.ts';
 import { commit, stage } from './staging.ts';
 
 /**

@@ -1,12 +1,12 @@
+import { listFolder } from '../../library/folders.ts';
+import { doneFrames, type Entry, type Request } from '../../library/results/entry.ts';
+import { keyOf } from '../../library/results/fingerprint.ts';
+import type { Input } from '../../library/results/inputs.ts';
+import { describeDifference, isAlike } from '../../library/results/method.ts';
+import { Stems } from '../../library/results/names.ts';
+import type { OutputFolder } from '../../library/results/output-folder.ts';
 import { InputError } from '../../src/errors.ts';
-import { listFolder } from '../platform/folders.ts';
-import { doneFrames, type Entry, type Request } from './entry.ts';
-import { keyOf } from './fingerprint.ts';
-import type { Input } from './inputs.ts';
 import { Matcher, type Known, type Match } from './matching.ts';
-import { describeDifference, isAlike } from './method.ts';
-import { Stems } from './names.ts';
-import type { OutputFolder } from './output-folder.ts';
 import { isInShard, type Shard } from './shards.ts';
 
 /** One input's work. */

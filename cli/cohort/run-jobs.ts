@@ -1,6 +1,6 @@
+import { CRASHED, isCrash, startPool, type Pool } from '../../library/pool.ts';
 import { InputError, messageOf } from '../../src/errors.ts';
-import { CRASHED, isCrash, startPool, type Pool } from '../platform/pool.ts';
-import { printable, startProgress } from '../platform/progress.ts';
+import { printable, startProgress } from '../terminal/progress.ts';
 import type { Task } from './do-job.ts';
 import type { Lock } from './lock.ts';
 import type { Job, Plan } from './plan.ts';

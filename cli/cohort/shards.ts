@@ -1,5 +1,5 @@
+import { STATE, type OutputFolder } from '../../library/results/output-folder.ts';
 import { InputError } from '../../src/errors.ts';
-import { STATE, type OutputFolder } from './output-folder.ts';
 
 export interface Shard {
   /** Counted from 1. */

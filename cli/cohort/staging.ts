@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { entryToJson, mayReplace, type Entry } from './entry.ts';
-import { fingerprintOf, keyOf, ownershipOf, type Fingerprint } from './fingerprint.ts';
-import { readEntry, type OutputFolder } from './output-folder.ts';
+import { entryToJson, mayReplace, type Entry } from '../../library/results/entry.ts';
+import { fingerprintOf, keyOf, ownershipOf, type Fingerprint } from '../../library/results/fingerprint.ts';
+import { readEntry, type OutputFolder } from '../../library/results/output-folder.ts';
 
 /** Once this file is there, the result is whole, and the next run will put it in place if this one cannot. */
 const ENTRY = 'entry.json';

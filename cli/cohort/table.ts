@@ -1,15 +1,15 @@
+import { stringify } from 'csv-stringify';
 import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { stringify } from 'csv-stringify';
+import { doneFrames, type Entry } from '../../library/results/entry.ts';
+import { fingerprintOf, ownershipOf, type Fingerprint, type Ownership } from '../../library/results/fingerprint.ts';
+import { describeDifference, isAlike } from '../../library/results/method.ts';
+import { STATE, TABLE, type OutputFolder } from '../../library/results/output-folder.ts';
 import { CSV_OPTIONS } from '../../src/report/csv.ts';
 import type { Row } from '../../src/report/rows.ts';
-import { printable } from '../platform/progress.ts';
-import { doneFrames, type Entry } from './entry.ts';
-import { fingerprintOf, ownershipOf, type Fingerprint, type Ownership } from './fingerprint.ts';
+import { printable } from '../terminal/progress.ts';
 import type { Lock } from './lock.ts';
-import { describeDifference, isAlike } from './method.ts';
-import { STATE, TABLE, type OutputFolder } from './output-folder.ts';
 
 const FIRST_COLUMNS = ['input', 'frame', 'status', 'reason', 'output'];
 /** For each table, the fingerprints that it may have: a kill can come between noting one and placing the file. */
@@ -26,7 +26,7 @@ export interface WrittenTable {
 /** Writes the entries' rows as one CSV file, beside the earlier one if someone has changed that. */
 export async function writeTable(lock: Lock, wish: string, stems: string[]): Promise<WrittenTable> {
   const { folder } = lock;
-  const { columns, newest, notices } = survey(folder, stems);
+  const { columns, newest, notices } = readColumns(folder, stems);
   let notDone = 0;
   function* rows(): Generator<Row> {
     for (const entry of folder.entries(stems)) {
@@ -52,11 +52,11 @@ export async function adoptTable(lock: Lock): Promise<void> {
   const { folder } = lock;
   if (!existsSync(folder.pathOf(TABLE)) || folder.readRecord(recordName(TABLE))) return;
   const rows = folder.entries().flatMap((entry) => entry.rows);
-  const written = await withCsv(lock, rows, survey(folder, folder.stems()).columns, fingerprintOf);
+  const written = await withCsv(lock, rows, readColumns(folder, folder.stems()).columns, fingerprintOf);
   folder.writeRecord(recordName(TABLE), JSON.stringify([written]));
 }
 
-function survey(folder: OutputFolder, stems: string[]) {
+function readColumns(folder: OutputFolder, stems: string[]) {
   const columns = new Set(FIRST_COLUMNS);
   const newest = new Map<string, Entry>();
   const firstWith = new Map<string, Row['input']>();

@@ -1,5 +1,5 @@
+import type { Entry } from '../../library/results/entry.ts';
 import type { Row } from '../../src/report/rows.ts';
-import type { Entry } from './entry.ts';
 import type { Job } from './plan.ts';
 
 /** A job's entry before any work. Saved first, it claims the job's names. */

@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { Option, type Command } from 'commander';
-import type { Format } from '../cohort/names.ts';
+import { availableParallelism } from 'node:os';
+import type { Format } from '../../library/results/names.ts';
 import type { Shard } from '../cohort/shards.ts';
 import { listOf, parseCount, parseScale, parseShard } from './parse.ts';
 

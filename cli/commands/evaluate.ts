@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { evaluateFolders, type EvaluateOptions } from '../../library/evaluate/evaluate.ts';
 import { requireSupportedSize } from '../../src/image/image.ts';
-import { evaluateFolders, type EvaluateOptions } from '../evaluate/evaluate.ts';
-import { evaluationAsText } from '../evaluate/text.ts';
 import { EXIT } from '../exit-status.ts';
-import { reportLeftOut } from '../platform/folders.ts';
-import { printable } from '../platform/progress.ts';
+import { reportLeftOut } from '../terminal/left-out.ts';
+import { printable } from '../terminal/progress.ts';
+import { evaluationAsText } from '../terminal/scores.ts';
 import { labelsOption, parseCount } from './parse.ts';
 
 export function addEvaluateCommand(program: Command): void {

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
+import { workerIn } from '../../library/package-root.ts';
+import type { Request } from '../../library/results/entry.ts';
 import type { LabelValues } from '../../src/evaluation/labels.ts';
+import type { Disc } from '../../src/image/geometry.ts';
 import type { Point } from '../../src/image/image.ts';
-import type { Disc } from '../../src/measure/landmarks.ts';
 import { PRODUCT } from '../../src/product.ts';
-import type { Request } from '../cohort/entry.ts';
 import { runCohort } from '../cohort/run-cohort.ts';
 import type { MaskMeasuring } from '../measure/worker.ts';
 import { addCohortOptions, type CohortOptions } from './cohort-options.ts';
 import { labelsOption, parseDisc, parsePoint } from './parse.ts';
-import { workerOf } from '../platform/package-root.ts';
 
 interface Options extends CohortOptions {
   disc?: Disc;
@@ -31,7 +31,7 @@ export function addMeasureCommand(program: Command): void {
         measuring: { disc, fovea, micronsPerPixel: umPerPx, labels },
       };
       const setupFor = (jobs: number) => ({ workers: Math.min(jobs, threads), setup: undefined });
-      const workers = { script: workerOf('measure'), setupFor };
+      const workers = { script: workerIn(import.meta.dirname, '../measure'), setupFor };
       process.exitCode = await runCohort({ paths, out, shard, redo, request, workers });
     });
 }

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
+import { OutputFolder, TABLE } from '../../library/results/output-folder.ts';
 import { InputError } from '../../src/errors.ts';
 import { withLock } from '../cohort/lock.ts';
 import { gather } from '../cohort/merge.ts';
-import { OutputFolder, TABLE } from '../cohort/output-folder.ts';
 import { inTheWay } from '../cohort/run-jobs.ts';
 import { requireAllShards } from '../cohort/shards.ts';
 import { adoptTable, writeTable } from '../cohort/table.ts';
 import { EXIT } from '../exit-status.ts';
-import { printable } from '../platform/progress.ts';
+import { printable } from '../terminal/progress.ts';
 
 export function addMergeCommand(program: Command): void {
   program

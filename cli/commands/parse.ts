@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { LABEL_MEANINGS, type LabelValues } from '../../src/evaluation/labels.ts';
+import type { Disc } from '../../src/image/geometry.ts';
 import type { Point } from '../../src/image/image.ts';
-import type { Disc } from '../../src/measure/landmarks.ts';
 import { requirePlausibleScale } from '../../src/measure/scale.ts';
 import type { Shard } from '../cohort/shards.ts';
 

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
+import { resolveModel } from '../../library/model.ts';
+import { workerIn } from '../../library/package-root.ts';
+import type { Request } from '../../library/results/entry.ts';
+import { showsMeasurements, SUFFIXES, type Format } from '../../library/results/names.ts';
 import { InputError } from '../../src/errors.ts';
-import { FORMAT_LIST } from '../../src/formats.ts';
+import { FORMAT_LIST } from '../../src/image/formats.ts';
+import { MODELS } from '../../src/inference/models.ts';
 import { PRODUCT } from '../../src/product.ts';
-import { MODELS } from '../../src/segmentation/models.ts';
-import type { Request } from '../cohort/entry.ts';
-import { showsMeasurements, SUFFIXES, type Format } from '../cohort/names.ts';
 import { runCohort } from '../cohort/run-cohort.ts';
-import { resolveModel } from '../platform/model.ts';
 import { divideCores } from '../segment/cores.ts';
 import type { Measuring, SegmentSetup } from '../segment/worker.ts';
 import { addCohortOptions, type CohortOptions } from './cohort-options.ts';
-import { workerOf } from '../platform/package-root.ts';
 
 interface Options extends CohortOptions {
   model: string;
@@ -41,7 +41,7 @@ export function addSegmentCommand(program: Command): void {
         const { workers, threadsEach } = divideCores(threads, jobs);
         return { workers, setup: { model, repair, threads: threadsEach } satisfies SegmentSetup };
       };
-      const workers = { script: workerOf('segment'), setupFor };
+      const workers = { script: workerIn(import.meta.dirname, '../segment'), setupFor };
       process.exitCode = await runCohort({ paths, out, shard, redo, request, workers });
     });
 }

@@ -1,10 +1,10 @@
-import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../../src/classes.ts';
 import { analyseConnectivity, type ConnectivityMetrics } from '../../src/graph/connectivity.ts';
+import { describeTrees, toGraphMl } from '../../src/graph/describe-trees.ts';
 import type { VesselGraph } from '../../src/graph/vessel-graph.ts';
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../../src/image/classes.ts';
+import type { Disc } from '../../src/image/geometry.ts';
 import type { Spans } from '../../src/image/hull.ts';
-import type { Disc } from '../../src/measure/landmarks.ts';
 import { rounded, type Row } from '../../src/report/rows.ts';
-import { describeTrees, toGraphMl } from '../../src/trees/export.ts';
 import type { FrameResult } from '../cohort/do-job.ts';
 
 export interface Analysis {

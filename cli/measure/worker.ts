@@ -1,15 +1,15 @@
-import { sizeOf, type VesselMasks } from '../../src/classes.ts';
+import { serve } from '../../library/pool.ts';
+import { sharpReader } from '../../library/raster.ts';
+import type { Format } from '../../library/results/names.ts';
 import { InputError } from '../../src/errors.ts';
 import { masksFromLabels, type LabelValues } from '../../src/evaluation/labels.ts';
+import { sizeOf, type VesselMasks } from '../../src/image/classes.ts';
+import type { Disc } from '../../src/image/geometry.ts';
 import type { Point } from '../../src/image/image.ts';
-import type { Disc } from '../../src/measure/landmarks.ts';
 import { measureVessels } from '../../src/measure/measure.ts';
 import { measurementJson, measurementRow } from '../../src/report/rows.ts';
 import { doJob, type FrameResult, type Task } from '../cohort/do-job.ts';
-import type { Format } from '../cohort/names.ts';
 import type { Successor } from '../cohort/staging.ts';
-import { serve } from '../platform/pool.ts';
-import { sharpReader } from '../platform/raster.ts';
 import { analyse, connectivityRow, treeFiles } from './analyse.ts';
 
 export interface MaskMeasuring {

@@ -1,26 +1,17 @@
-import { writePhotograph } from '../../src/dicom/write.ts';
+import { encodePng, toDataUrl } from '../../library/encode.ts';
+import { measureSegmentation, type MeasureOptions } from '../../library/measure.ts';
+import { showsMeasurements, type Format } from '../../library/results/names.ts';
+import type { Segmentation } from '../../library/segmenter.ts';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
 import { writeSr } from '../../src/dicom/write-sr.ts';
+import { writePhotograph } from '../../src/dicom/write.ts';
 import { labelsFromMasks } from '../../src/evaluation/labels.ts';
-import { measureVessels, type MeasureInput, type Measurements } from '../../src/measure/measure.ts';
 import { RESEARCH_NOTICE } from '../../src/product.ts';
 import { reportPage } from '../../src/report/page.ts';
 import { measurementJson, measurementRow } from '../../src/report/rows.ts';
 import type { FrameResult } from '../cohort/do-job.ts';
-import { showsMeasurements, type Format } from '../cohort/names.ts';
 import { analyse, connectivityRow, treeFiles } from '../measure/analyse.ts';
-import { encodePng, toDataUrl } from '../platform/encode.ts';
-import type { Segmentation } from '../segmenter.ts';
 import { overlayOf } from './overlay.ts';
-
-export type MeasureOptions = Pick<MeasureInput, 'micronsPerPixel' | 'measureAnyway' | 'graphs'>;
-
-/** Measures a segmentation with its photograph's spacing, side and quality. */
-export function measureSegmentation(segmentation: Segmentation, options: MeasureOptions = {}): Measurements {
-  const { photograph, masks, prediction, landmarks, quality } = segmentation;
-  const { PixelSpacing: pixelSpacing, ImageLaterality: taggedSide } = photograph.header;
-  return measureVessels({ ...options, masks, field: prediction.field, landmarks, quality, pixelSpacing, taggedSide });
-}
 
 export async function outputsOf(
   segmentation: Segmentation,

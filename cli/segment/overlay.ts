@@ -1,4 +1,4 @@
-import { CLASS_COLOURS, classEntries, type VesselMasks } from '../../src/classes.ts';
+import { CLASS_COLOURS, classEntries, type VesselMasks } from '../../src/image/classes.ts';
 import { findRuns } from '../../src/image/components.ts';
 import type { RgbImage } from '../../src/image/image.ts';
 

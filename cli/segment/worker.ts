@@ -1,10 +1,10 @@
+import { serve } from '../../library/pool.ts';
+import { sharpReader } from '../../library/raster.ts';
+import { createSegmenter, type Segmenter } from '../../library/segmenter.ts';
 import { InputError } from '../../src/errors.ts';
-import { describeFile, readPhotograph } from '../../src/photograph.ts';
+import { describeFile, readPhotograph } from '../../src/pipeline/read-photograph.ts';
 import { doJob, type Task } from '../cohort/do-job.ts';
 import type { Successor } from '../cohort/staging.ts';
-import { serve } from '../platform/pool.ts';
-import { sharpReader } from '../platform/raster.ts';
-import { createSegmenter, type Segmenter } from '../segmenter.ts';
 import { outputsOf } from './outputs.ts';
 
 export interface SegmentSetup {

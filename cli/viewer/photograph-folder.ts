@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import { readInput } from '../../library/files.ts';
+import { formatOfFile, isFolder, listFolder, type LeftOut } from '../../library/folders.ts';
+import { sharpReader } from '../../library/raster.ts';
+import { stampOf } from '../../library/results/fingerprint.ts';
+import { causeOf } from '../../library/system-error.ts';
 import { InputError, messageOf } from '../../src/errors.ts';
-import { FORMAT_LIST, formatOf } from '../../src/formats.ts';
-import { listFile, type ListedFile, type Listing } from '../../src/listing.ts';
-import { requireBrowserFormat } from '../../src/raster.ts';
-import { stampOf } from '../cohort/fingerprint.ts';
-import { readInput } from '../platform/files.ts';
-import { formatOfFile, isFolder, listFolder, type LeftOut } from '../platform/folders.ts';
-import { sharpReader } from '../platform/raster.ts';
-import { causeOf } from '../platform/system-error.ts';
+import { FORMAT_LIST, formatOf } from '../../src/image/formats.ts';
+import { requireBrowserFormat } from '../../src/image/raster.ts';
+import { listFile, type ListedFile, type Listing } from '../../src/pipeline/listing.ts';
 
 const LEAVES = 'It is a link that leaves the folder.';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import path from 'node:path';
-import { PACKAGE_ROOT } from '../platform/package-root.ts';
+import { PACKAGE_ROOT } from '../../library/package-root.ts';
 import { pacsProxy, type Pacs } from './pacs-proxy.ts';
 import type { PhotographFolder } from './photograph-folder.ts';
 

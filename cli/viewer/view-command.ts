@@ -2,7 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import type { AddressInfo } from 'node:net';
 import { InputError } from '../../src/errors.ts';
 import { RESEARCH_NOTICE } from '../../src/product.ts';
-import { reportLeftOut } from '../platform/folders.ts';
+import { reportLeftOut } from '../terminal/left-out.ts';
 
 const DEFAULT_PORT = 3000;
 

@@ -8,10 +8,11 @@ import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE } from './ids.ts';
 import { enterMode, startSession } from './lifecycle.ts';
 import { customizationModules } from './ohif/customizations.ts';
 import { hangingProtocol, sopClassHandlers } from './ohif/display-sets.ts';
-import { t } from './ohif/translate.ts';
+import './ohif/translate.ts';
 import type { Managers } from './ohif/types.ts';
 import { Panel } from './panel/Panel.tsx';
 import type { Session } from './reading/session.ts';
+import { t } from './translate.ts';
 import { RetinaViewport, type ViewportProps } from './viewport/RetinaViewport.tsx';
 
 const catalogue = new Catalogue();

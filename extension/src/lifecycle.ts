@@ -3,10 +3,10 @@ import type { Catalogue } from './files/catalogue.ts';
 import { acceptDroppedFiles } from './files/drop.ts';
 import { customizeMode } from './ohif/customizations.ts';
 import { registerImageLoader } from './ohif/image-loader.ts';
-import { t } from './ohif/translate.ts';
 import type { Cornerstone, Managers } from './ohif/types.ts';
 import { Session } from './reading/session.ts';
 import styles from './styles.css';
+import { t } from './translate.ts';
 
 const MODE_CONTEXT = 'RETINAL_VESSELS';
 

@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { loadNetwork, modelPath } from '../../cli/platform/load-network.ts';
-import type { VesselMasks } from '../../src/classes.ts';
+import { loadNetwork, modelPath } from '../../library/load-network.ts';
+import type { VesselMasks } from '../../src/image/classes.ts';
 import type { RgbImage } from '../../src/image/image.ts';
-import { findLandmarks } from '../../src/measure/landmarks.ts';
+import { findLandmarks } from '../../src/inference/landmarks.ts';
+import { MODELS, type ModelName, type VesselModelName } from '../../src/inference/models.ts';
+import type { Network } from '../../src/inference/network.ts';
+import { prepare } from '../../src/inference/prediction.ts';
 import { measureVessels } from '../../src/measure/measure.ts';
+import { runPipeline, type PipelineOutput } from '../../src/pipeline/pipeline.ts';
 import { quantitiesOf } from '../../src/report/rows.ts';
-import { MODELS, type ModelName, type VesselModelName } from '../../src/segmentation/models.ts';
-import type { Network } from '../../src/segmentation/network.ts';
-import { runPipeline, type PipelineOutput } from '../../src/segmentation/pipeline.ts';
-import { prepare } from '../../src/segmentation/prediction.ts';
 
 export type Values = Record<string, number | undefined>;
 

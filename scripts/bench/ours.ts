@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { loadNetwork } from '../../cli/platform/load-network.ts';
-import { resolveModel } from '../../cli/platform/model.ts';
-import { PACKAGE_ROOT } from '../../cli/platform/package-root.ts';
-import { openPhotograph } from '../../cli/platform/files.ts';
-import { prepare } from '../../src/segmentation/prediction.ts';
+import { openPhotograph } from '../../library/files.ts';
+import { loadNetwork } from '../../library/load-network.ts';
+import { resolveModel } from '../../library/model.ts';
+import { PACKAGE_ROOT } from '../../library/package-root.ts';
+import { prepare } from '../../src/inference/prediction.ts';
 import { median, sum } from '../../src/statistics.ts';
 import { markdownTable } from '../generated-docs.ts';
 import { scratchFolder } from '../scratch-folder.ts';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
-import { modelPath } from '../../cli/platform/model.ts';
+import { modelPath } from '../../library/model.ts';
 import { launchChromium, serveViewer, Viewer } from '../../test/support/viewer.ts';
 import { markdownTable } from '../generated-docs.ts';
 import { scratchFolder } from '../scratch-folder.ts';

@@ -1,5 +1,5 @@
-import type { Evaluation, Results } from '../../cli/evaluate/evaluate.ts';
-import { meanWithInterval } from '../../cli/evaluate/text.ts';
+import { meanWithInterval } from '../../cli/terminal/scores.ts';
+import type { Evaluation, Results } from '../../library/evaluate/evaluate.ts';
 import { formatScore, headingOf, type Metric } from '../../src/evaluation/metrics.ts';
 import { SCORED_CLASSES, type ScoredClass } from '../../src/evaluation/score.ts';
 import { markdownTable } from '../generated-docs.ts';

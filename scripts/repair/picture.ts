@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { CLASS_COLOURS, classEntries, type Rgb, type VesselMasks } from '../../src/classes.ts';
+import { CLASS_COLOURS, classEntries, type Rgb, type VesselMasks } from '../../src/image/classes.ts';
 import type { RgbImage } from '../../src/image/image.ts';
 import type { Repair } from '../../src/repair/repair.ts';
 

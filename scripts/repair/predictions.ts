@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { sharpReader } from '../../cli/platform/raster.ts';
-import type { Segmenter } from '../../cli/segmenter.ts';
-import { readPhotograph } from '../../src/photograph.ts';
-import type { Prediction } from '../../src/segmentation/prediction.ts';
-import type { Disc } from '../../src/trees/trees.ts';
+import { sharpReader } from '../../library/raster.ts';
+import type { Segmenter } from '../../library/segmenter.ts';
+import type { Disc } from '../../src/image/geometry.ts';
+import type { Prediction } from '../../src/inference/prediction.ts';
+import { readPhotograph } from '../../src/pipeline/read-photograph.ts';
 
 export interface Seen {
   prediction: Prediction;

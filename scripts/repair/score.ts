@@ -1,11 +1,11 @@
-import { unionOf, type VesselMasks } from '../../src/classes.ts';
 import { PAPER_SIDE } from '../../src/evaluation/metrics.ts';
 import { scoreMasks, type PictureScores } from '../../src/evaluation/score.ts';
 import { pointsOf } from '../../src/graph/junctions.ts';
 import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
+import { unionOf, type VesselMasks } from '../../src/image/classes.ts';
 import { distance, valueAt, type Mask, type Point } from '../../src/image/image.ts';
+import { masksOf } from '../../src/inference/prediction.ts';
 import { repairMasks } from '../../src/repair/repair.ts';
-import { masksOf } from '../../src/segmentation/prediction.ts';
 import { sum } from '../../src/statistics.ts';
 import type { Seen } from './predictions.ts';
 

@@ -1,4 +1,4 @@
-import { BACKEND_LABELS, type Backend } from '../segmentation/models.ts';
+import { BACKEND_LABELS, type Backend } from '../inference/models.ts';
 import { code } from './codes.ts';
 import type { Dataset } from './dataset.ts';
 

@@ -5,7 +5,7 @@ import loadOpenjph from '@cornerstonejs/codec-openjph/wasmjs';
 import { Decoder as LosslessDecoder } from 'jpeg-lossless-decoder-js';
 import { InputError } from '../errors.ts';
 import { layoutOfJpeg, markedAsRgb } from '../image/jpeg.ts';
-import { requireReadableJpeg } from '../raster.ts';
+import { requireReadableJpeg } from '../image/raster.ts';
 import { decodeRle } from './rle.ts';
 
 export interface FrameLayout {

@@ -1,4 +1,4 @@
-import type { VesselClass } from '../classes.ts';
+import type { VesselClass } from '../image/classes.ts';
 
 export interface Code {
   CodeValue: string;

@@ -3,8 +3,8 @@ import { convertBytes } from 'dicom-character-set';
 import dicomParser, { type DataSet, type Element } from 'dicom-parser';
 import { Inflate } from 'fflate';
 import { InputError } from '../errors.ts';
+import { hasPreamble, isDicom, withPreamble } from '../image/dicom-signature.ts';
 import { MAX_PIXELS } from '../image/image.ts';
-import { hasPreamble, isDicom, withPreamble } from './signature.ts';
 
 export const IMPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2';
 export const EXPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2.1';

@@ -1,51 +1,6 @@
 import { InputError } from '../errors.ts';
+import { HEADER_TEXTS, type Header } from '../image/photograph.ts';
 import type { Dataset } from './dataset.ts';
-
-/** Patient and study attributes that every derived object repeats, empty if unknown (type 2). */
-export const REQUIRED_CONTEXT = [
-  'PatientName',
-  'PatientID',
-  'PatientBirthDate',
-  'PatientSex',
-  'StudyDate',
-  'StudyTime',
-  'StudyID',
-  'AccessionNumber',
-  'ReferringPhysicianName',
-] as const;
-/** Repeated where the source has them. */
-export const OPTIONAL_CONTEXT = ['IssuerOfPatientID', 'PatientAge', 'StudyDescription'] as const;
-const DESCRIPTIVE = [
-  'Modality',
-  'SeriesDescription',
-  'SeriesDate',
-  'SeriesTime',
-  'SeriesNumber',
-  'InstanceNumber',
-  'LossyImageCompression',
-  'ImageType',
-  'FrameOfReferenceUID',
-  'PositionReferenceIndicator',
-  'TimezoneOffsetFromUTC',
-] as const;
-const TEXTS = [...REQUIRED_CONTEXT, ...OPTIONAL_CONTEXT, ...DESCRIPTIVE];
-
-/** What we keep of a DICOM object, under DICOM's keywords. Plain data. */
-export interface Header extends Partial<Record<(typeof TEXTS)[number], string>> {
-  SOPClassUID: string;
-  SOPInstanceUID: string;
-  SeriesInstanceUID: string;
-  StudyInstanceUID: string;
-  Rows: number;
-  Columns: number;
-  NumberOfFrames: number;
-  /** From Image Laterality, or else the series' Laterality. */
-  ImageLaterality?: 'L' | 'R';
-  /** Millimetres between rows, then between columns. Absent unless the file states it. */
-  PixelSpacing?: [number, number];
-  /** In degrees. */
-  HorizontalFieldOfView?: number;
-}
 
 /** @param uidFor Stands in for a UID that the file lacks. */
 export function readHeader(dataset: Dataset, uidFor: (keyword: string) => string): Header {
@@ -54,7 +9,7 @@ export function readHeader(dataset: Dataset, uidFor: (keyword: string) => string
   if (!SOPClassUID) throw new InputError('The DICOM file is not a photograph: it has no SOP class.');
   const side = dataset.text('ImageLaterality') ?? dataset.text('Laterality');
   return {
-    ...Object.fromEntries(TEXTS.map((keyword) => [keyword, dataset.text(keyword)])),
+    ...Object.fromEntries(HEADER_TEXTS.map((keyword) => [keyword, dataset.text(keyword)])),
     SOPClassUID,
     SOPInstanceUID: uid('SOPInstanceUID'),
     SeriesInstanceUID: uid('SeriesInstanceUID'),

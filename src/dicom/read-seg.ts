@@ -1,8 +1,8 @@
-import { VESSEL_CLASSES, type VesselClass, type VesselMasks } from '../classes.ts';
 import { InputError } from '../errors.ts';
+import { VESSEL_CLASSES, type VesselClass, type VesselMasks } from '../image/classes.ts';
 import { emptyMask } from '../image/image.ts';
-import type { Source } from '../photograph.ts';
-import type { Provenance } from '../segmentation/models.ts';
+import type { Source } from '../image/photograph.ts';
+import type { Provenance } from '../inference/models.ts';
 import { readBackend } from './backend.ts';
 import { CLASS_CODES } from './codes.ts';
 import { readDataset, type Dataset } from './dataset.ts';

@@ -1,6 +1,6 @@
 // What a header alone rules out. The page imports this, so it must not import a decoder.
 import { InputError } from '../errors.ts';
-import type { Header } from './header.ts';
+import type { Header } from '../image/photograph.ts';
 import { PHOTOGRAPH_CLASSES, WIDE_FIELD_CLASSES } from './sop-classes.ts';
 
 const WIDE_FIELD = 'The file is a wide-field photograph, which is outside what can be measured here.';

@@ -1,13 +1,12 @@
 import { data as dcmjs } from 'dcmjs';
-import { CLASS_COLOURS, classEntries, type VesselClass, type VesselMasks } from '../classes.ts';
+import { CLASS_COLOURS, classEntries, type VesselClass, type VesselMasks } from '../image/classes.ts';
 import { findRuns } from '../image/components.ts';
 import type { Mask } from '../image/image.ts';
-import type { Source } from '../photograph.ts';
+import type { Header, Source } from '../image/photograph.ts';
+import type { Provenance } from '../inference/models.ts';
 import { RESEARCH_NOTICE } from '../product.ts';
-import type { Provenance } from '../segmentation/models.ts';
 import { describeBackend } from './backend.ts';
 import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from './codes.ts';
-import type { Header } from './header.ts';
 import { SEGMENTATION } from './sop-classes.ts';
 import { newUid } from './uid.ts';
 import { asLongString, isUid } from './values.ts';

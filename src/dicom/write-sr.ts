@@ -1,16 +1,15 @@
-import { VESSEL_CLASSES, type VesselClass } from '../classes.ts';
+import { VESSEL_CLASSES, type VesselClass } from '../image/classes.ts';
 import type { Point } from '../image/image.ts';
+import type { Source } from '../image/photograph.ts';
+import type { Provenance } from '../inference/models.ts';
 import type { ReaderChoices } from '../measure/choices.ts';
 import { titleOf } from '../measure/format.ts';
 import type { Measurements } from '../measure/measure.ts';
 import type { Measurement } from '../measure/measurement.ts';
-import type { Source } from '../photograph.ts';
 import { PRODUCT, RESEARCH_NOTICE } from '../product.ts';
 import { rounded, warningsOf } from '../report/rows.ts';
-import type { Provenance } from '../segmentation/models.ts';
 import { backendText } from './backend.ts';
 import { CLASS_CODES, code, RETINA, SIDE_CODES, type Code } from './codes.ts';
-import { contentUids, newUid } from './uid.ts';
 import { COMPREHENSIVE_SR } from './sop-classes.ts';
 import {
   coded,
@@ -27,6 +26,7 @@ import {
   uid,
   type Item,
 } from './sr-content.ts';
+import { contentUids, newUid } from './uid.ts';
 import { derivedFrom, writeDicom, type DicomFile } from './write.ts';
 
 const COMMENT = code('DCM', '121106', 'Comment');

@@ -1,8 +1,8 @@
 import { data as dcmjs } from 'dcmjs';
-import type { Photograph } from '../photograph.ts';
+import type { Photograph } from '../image/photograph.ts';
+import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from '../image/photograph.ts';
 import { PRODUCT } from '../product.ts';
 import { EXPLICIT_LITTLE_ENDIAN, vrOf } from './dataset.ts';
-import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from './header.ts';
 import { now } from './moment.ts';
 import { newUid } from './uid.ts';
 import { validValue } from './values.ts';

@@ -1,14 +1,14 @@
 /** One-click corrections. Each returns an Edit without applying it, or undefined when there is nothing to change. */
-import type { ByClass, VesselMasks } from '../classes.ts';
 import type { VesselGraph } from '../graph/vessel-graph.ts';
+import type { ByClass, VesselMasks } from '../image/classes.ts';
 import { pixelsOfComponent } from '../image/components.ts';
+import type { Edit } from '../image/edit.ts';
 import type { Point } from '../image/image.ts';
-import { vesselAt } from './corrections-pick.ts';
-import { clearing } from './corrections-changes.ts';
-import type { Edit } from './edit.ts';
+import { clearing } from '../image/pixel-changes.ts';
+import { vesselAt } from './pick.ts';
 
-export { joinPoints, type JoinGuide } from './corrections-join.ts';
-export { swapVessel, type SwapOptions } from './corrections-swap.ts';
+export { joinPoints, type JoinGuide } from './join.ts';
+export { swapVessel, type SwapOptions } from './swap.ts';
 
 /** Removes the connected piece under a click, from its own class only. */
 export function removeFragment(

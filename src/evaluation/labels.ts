@@ -1,5 +1,5 @@
-import { classEntries, sizeOf, type VesselClass, type VesselMasks } from '../classes.ts';
 import { InputError } from '../errors.ts';
+import { classEntries, sizeOf, type VesselClass, type VesselMasks } from '../image/classes.ts';
 import { findRuns } from '../image/components.ts';
 import { emptyMask, type RgbImage } from '../image/image.ts';
 import { sum } from '../statistics.ts';

@@ -1,5 +1,5 @@
-import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../classes.ts';
 import { InputError } from '../errors.ts';
+import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../image/classes.ts';
 import { findComponents } from '../image/components.ts';
 import { binary, emptyMask, type Mask, type Size } from '../image/image.ts';
 import { compareMasks, pieceScores, type Scores } from './metrics.ts';

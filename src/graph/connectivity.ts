@@ -1,7 +1,7 @@
-import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../classes.ts';
+import { classEntries, mapClasses, type ByClass, type VesselMasks } from '../image/classes.ts';
+import { isInField } from '../image/field-of-view.ts';
 import type { Spans } from '../image/hull.ts';
 import type { Point } from '../image/image.ts';
-import { isInField } from '../segmentation/field-of-view.ts';
 import { sum } from '../statistics.ts';
 import { findCrossings } from './crossings.ts';
 import { buildVesselGraph, type VesselGraph } from './vessel-graph.ts';

@@ -1,7 +1,7 @@
+import { direction, moved, turn, type Circle } from '../image/geometry.ts';
 import { distance, type Point } from '../image/image.ts';
 import { median } from '../statistics.ts';
 import type { Course } from './course.ts';
-import { direction, moved, turn, type Circle } from './geometry.ts';
 
 export interface Arcades {
   /** In degrees, at the disc's centre. */

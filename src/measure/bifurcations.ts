@@ -1,8 +1,8 @@
 import type { VesselGraph } from '../graph/vessel-graph.ts';
+import { chordOf, direction, turn, type Circle } from '../image/geometry.ts';
 import { distance, type Point } from '../image/image.ts';
+import { toSquare } from '../image/square-pixels.ts';
 import { stationsFrom, type Course } from './course.ts';
-import { chordOf, direction, turn, type Circle } from './geometry.ts';
-import { toSquare } from './scale.ts';
 
 /** In square pixels. */
 export interface Bifurcation extends Point {

@@ -1,3 +1,4 @@
+import { isInSector } from '../image/sector.ts';
 import { hubbard, knudtson, type ArteryOrVein } from './equivalents.ts';
 import { formatWidth } from './format.ts';
 import {
@@ -11,7 +12,6 @@ import {
 import { HALVES, type Region } from './regions.ts';
 import { drawnLine } from './scale.ts';
 import type { Scene } from './scene.ts';
-import { isInSector } from './sector.ts';
 import { findTrunks, type Trunk } from './trunks.ts';
 
 const NAMES = { artery: ['crae', 'arteries'], vein: ['crve', 'veins'] };

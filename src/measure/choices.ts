@@ -1,5 +1,5 @@
 import type { Point } from '../image/image.ts';
-import type { Landmarks } from './landmarks.ts';
+import type { Landmarks } from '../inference/landmarks.ts';
 
 /** What a reader decided about the measurements. A report records it, so that the reading can be taken up again. */
 export interface ReaderChoices {

@@ -1,10 +1,10 @@
 import { toWall } from '../graph/centreline.ts';
 import type { VesselGraph, VesselNode, VesselSegment } from '../graph/vessel-graph.ts';
+import { direction, moved } from '../image/geometry.ts';
 import { distance, norm, valueAt, type Mask, type Point } from '../image/image.ts';
 import { median } from '../statistics.ts';
 import { evenlySpaced, fitCurve, type CurvePoint } from './curve.ts';
 import { freeEnd } from './free-end.ts';
-import { direction, moved } from './geometry.ts';
 
 /** A point on a vessel's axis, in square pixels. */
 export interface Station extends Point {

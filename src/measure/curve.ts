@@ -1,5 +1,5 @@
+import { lengthOf } from '../image/geometry.ts';
 import { distance, norm, type Point } from '../image/image.ts';
-import { lengthOf } from './geometry.ts';
 
 export interface CurvePoint extends Point {
   /** The unit tangent. */

@@ -1,7 +1,7 @@
-import { classEntries } from '../classes.ts';
+import { classEntries } from '../image/classes.ts';
+import type { Landmarks } from '../inference/landmarks.ts';
 import type { Quality } from '../quality/quality.ts';
 import { measureCalibres } from './calibre-measures.ts';
-import { inferSide, type EyeSide, type Landmarks } from './landmarks.ts';
 import { joinFlags, type MeasuredVessel, type Measurement } from './measurement.ts';
 import { partOf } from './part.ts';
 import { measureLandmarks, measurePatterns } from './pattern-measures.ts';
@@ -9,6 +9,7 @@ import { measureAxes, measureDensities } from './regional-measures.ts';
 import { guidesOf, type Guides } from './regions.ts';
 import type { Scale } from './scale.ts';
 import { sceneOf, type Scene, type SceneInput } from './scene.ts';
+import { inferSide, type EyeSide } from './side.ts';
 
 export interface MeasureInput extends SceneInput {
   /** The header's ImageLaterality. */

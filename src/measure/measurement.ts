@@ -1,4 +1,4 @@
-import type { VesselClass } from '../classes.ts';
+import type { VesselClass } from '../image/classes.ts';
 import type { Point } from '../image/image.ts';
 import type { Region } from './regions.ts';
 

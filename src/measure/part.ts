@@ -1,8 +1,8 @@
+import { lengthOf, type Circle } from '../image/geometry.ts';
 import { distance } from '../image/image.ts';
 import { measuredLength, widthOf, type Station } from './course.ts';
-import { lengthOf, type Circle } from './geometry.ts';
+import { lastResultCache } from './last-result.ts';
 import type { EvidenceLine } from './measurement.ts';
-import { rememberer } from './remember.ts';
 import { drawnLine } from './scale.ts';
 import { bendsOf, type Bends } from './tortuosity.ts';
 
@@ -16,7 +16,7 @@ export interface Part {
   bends?: Bends;
 }
 
-const rememberPart = rememberer<Part>();
+const rememberPart = lastResultCache<Part>();
 
 export function partOf(stations: Station[], stretch: number): Part {
   return rememberPart(stations, [stretch], () => {

@@ -1,15 +1,16 @@
-import { classEntries } from '../classes.ts';
+import { classEntries } from '../image/classes.ts';
 import { distance, type Point } from '../image/image.ts';
+import { countPixels, outlineOf } from '../image/sector.ts';
+import { fromSquare } from '../image/square-pixels.ts';
+import { NO_DISC, NO_FOVEA } from '../inference/landmarks.ts';
 import { findArcades } from './arcades.ts';
 import { formatQuantity } from './format.ts';
 import { fractalDimensions, type FractalDimensions } from './fractal.ts';
-import { NO_DISC, NO_FOVEA } from './landmarks.ts';
+import { lastResultCache } from './last-result.ts';
 import { measurementOf, type Definition, type Measurement, type Outcome } from './measurement.ts';
 import { ofClass } from './regional-measures.ts';
-import { rememberer } from './remember.ts';
-import { drawnLine, fromSquare } from './scale.ts';
-import { NO_FIELD, type Scene, type Tree } from './scene.ts';
-import { countPixels, outlineOf } from './sector.ts';
+import { drawnLine } from './scale.ts';
+import { NO_FIELD, type ClassVessels, type Scene } from './scene.ts';
 import { sparsityOf, type Sparsity } from './sparsity.ts';
 
 const DIMENSIONS: Record<keyof FractalDimensions, Omit<Definition, 'dimension'>> = {
@@ -31,8 +32,8 @@ const DIMENSIONS: Record<keyof FractalDimensions, Omit<Definition, 'dimension'>>
 };
 const NO_VESSEL = 'The mask is empty, or too small to measure.';
 
-const rememberDimensions = rememberer<FractalDimensions | undefined>();
-const rememberSparsity = rememberer<Sparsity | undefined>();
+const rememberDimensions = lastResultCache<FractalDimensions | undefined>();
+const rememberSparsity = lastResultCache<Sparsity | undefined>();
 
 /** What is taken from whole trees and masks. */
 export function measurePatterns(scene: Scene): Measurement[] {
@@ -114,7 +115,7 @@ const LARGEST_GAP: Definition = {
   dimension: 'width',
 };
 
-function arcadeAngle(scene: Scene, { courses }: Tree): Outcome {
+function arcadeAngle(scene: Scene, { courses }: ClassVessels): Outcome {
   const { disc, fovea, discReason = NO_DISC, foveaReason = NO_FOVEA } = scene.landmarks;
   if (!disc) return discReason;
   if (!fovea) return foveaReason;
@@ -134,7 +135,7 @@ function counted(points: Point[], { stretch }: Scene): Outcome {
   return { value: points.length, evidence: { points: points.map((point) => fromSquare(point, stretch)) } };
 }
 
-function ends(scene: Scene, { graph, courses }: Tree): Outcome {
+function ends(scene: Scene, { graph, courses }: ClassVessels): Outcome {
   const { disc } = scene.landmarks;
   const tips = courses.flatMap(({ stations, from, to, isExcluded }) =>
     [stations[0], stations[stations.length - 1]].filter(
@@ -147,7 +148,7 @@ function ends(scene: Scene, { graph, courses }: Tree): Outcome {
   );
 }
 
-function origins(scene: Scene, { courses }: Tree): Outcome {
+function origins(scene: Scene, { courses }: ClassVessels): Outcome {
   const { disc, discReason = NO_DISC } = scene.landmarks;
   if (!disc) return discReason;
   const isOutside = (point: Point): boolean => distance(point, disc) >= disc.radius;

@@ -1,16 +1,17 @@
-import { classEntries, type VesselClass } from '../classes.ts';
+import { classEntries, type VesselClass } from '../image/classes.ts';
+import { stretchesOf } from '../image/geometry.ts';
 import { distance } from '../image/image.ts';
+import { countPixels, isClearOfEdges, isInSector } from '../image/sector.ts';
+import { fromSquare } from '../image/square-pixels.ts';
+import { NO_DISC } from '../inference/landmarks.ts';
 import { median, sum } from '../statistics.ts';
 import type { Bifurcation } from './bifurcations.ts';
 import { formatQuantity } from './format.ts';
-import { stretchesOf } from './geometry.ts';
-import { NO_DISC } from './landmarks.ts';
 import { joinFlags, measurementOf, type Definition, type Measurement, type Outcome } from './measurement.ts';
 import { partOf, type Part } from './part.ts';
 import { HALVES, isEtdrsSubfield, REGIONS, type Region } from './regions.ts';
-import { drawnLine, fromSquare } from './scale.ts';
-import { NO_FIELD, type Place, type Scene, type Tree } from './scene.ts';
-import { countPixels, isClearOfEdges, isInSector } from './sector.ts';
+import { drawnLine } from './scale.ts';
+import { NO_FIELD, type ClassVessels, type PlacedRegion, type Scene } from './scene.ts';
 import type { Bends } from './tortuosity.ts';
 
 export const CLASS_LABELS: Record<VesselClass, string> = { artery: 'Artery', vein: 'Vein', vessel: 'Vessel' };
@@ -241,7 +242,7 @@ export function ofClass(definition: Definition, vesselClass: VesselClass): Defin
   return { ...definition, vesselClass, name: `${vesselClass}_${name}`, label: `${CLASS_LABELS[vesselClass]} ${label}` };
 }
 
-function inPlace(outcome: Outcome, place: Place | string): Outcome {
+function inPlace(outcome: Outcome, place: PlacedRegion | string): Outcome {
   if (typeof outcome === 'string' || typeof place === 'string') return outcome;
   return {
     ...outcome,
@@ -251,7 +252,10 @@ function inPlace(outcome: Outcome, place: Place | string): Outcome {
 }
 
 /** Most segments lie wholly inside or outside a region, so each is measured once and shared. */
-function partFinder({ landmarks: { disc }, stretch }: Scene, { courses }: Tree): (place: Place) => Part[] {
+function partFinder(
+  { landmarks: { disc }, stretch }: Scene,
+  { courses }: ClassVessels,
+): (place: PlacedRegion) => Part[] {
   const wholes = courses
     .filter(({ isExcluded }) => !isExcluded)
     .flatMap(({ stations }) => stretchesOf(stations, (at) => !disc || distance(at, disc) >= disc.radius))

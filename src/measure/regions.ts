@@ -1,8 +1,9 @@
+import { direction } from '../image/geometry.ts';
 import type { Point } from '../image/image.ts';
-import { direction } from './geometry.ts';
-import { NO_DISC, NO_FOVEA, type Disc, type Landmarks } from './landmarks.ts';
-import { fromSquare, stretchOf, toSquare, type Scale } from './scale.ts';
-import { outlineOf, type Sector } from './sector.ts';
+import { outlineOf, zoneAround, type Sector } from '../image/sector.ts';
+import { fromSquare, stretchOf, toSquare } from '../image/square-pixels.ts';
+import { NO_DISC, NO_FOVEA, type Landmarks } from '../inference/landmarks.ts';
+import type { Scale } from './scale.ts';
 
 export const REGION_LABELS = {
   whole: 'Whole picture',
@@ -39,14 +40,7 @@ export interface Guides {
   etdrs: Point[][];
 }
 
-/** In disc radii from the disc's centre. */
-const ZONES = { zone_b: [2, 3], zone_c: [2, 5] };
 const ETDRS_MICRONS = { etdrs: [0, 3000], centre: [0, 500], inner: [500, 1500], outer: [1500, 3000] };
-
-export function zoneAround(disc: Disc, zone: keyof typeof ZONES): Sector {
-  const [inner, outer] = ZONES[zone].map((radii) => radii * disc.radius);
-  return { centre: disc, inner, outer, sides: [] };
-}
 
 /** A region's shape in square pixels, or the reason that it has none. */
 export function sectorOf(region: Region, landmarks: Landmarks, scale: Scale): Sector | string {

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
+import type { Disc } from '../image/geometry.ts';
 import type { Point } from '../image/image.ts';
-import type { Disc } from './landmarks.ts';
+import { fromSquare } from '../image/square-pixels.ts';
 
 export interface ScaleInputs {
   /** The user's own figure. It comes before all others. */
@@ -68,19 +69,6 @@ function checkDisc(micronsPerPixel: number, disc?: Disc): string | undefined {
   const diameter = 2 * disc.radius * micronsPerPixel;
   if (diameter >= PLAUSIBLE_DISC_MICRONS[0] && diameter <= PLAUSIBLE_DISC_MICRONS[1]) return undefined;
   return `At this scale the optic disc is ${Math.round(diameter)} µm across, where about ${ASSUMED_DISC_MICRONS} is usual.`;
-}
-
-/** Everything is measured on square pixels of the photograph's pixel area. Their x is the photograph's times this. */
-export function stretchOf({ aspect = 1 }: { aspect?: number }): number {
-  return Math.sqrt(aspect);
-}
-
-export function toSquare({ x, y }: Point, stretch: number): Point {
-  return { x: x * stretch, y: y / stretch };
-}
-
-export function fromSquare({ x, y }: Point, stretch: number): Point {
-  return { x: x / stretch, y: y * stretch };
 }
 
 /** A line in photograph pixels, with no more points than drawing needs. */

@@ -1,17 +1,25 @@
-import { classEntries, mapClasses, sizeOf, type ByClass, type VesselClass, type VesselMasks } from '../classes.ts';
 import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph.ts';
+import {
+  classEntries,
+  mapClasses,
+  sizeOf,
+  type ByClass,
+  type VesselClass,
+  type VesselMasks,
+} from '../image/classes.ts';
 import type { Runs } from '../image/components.ts';
+import type { Crop } from '../image/crop.ts';
+import { distanceToLine } from '../image/geometry.ts';
 import type { Spans } from '../image/hull.ts';
 import { distance, type Point, type Size } from '../image/image.ts';
-import type { Crop } from '../segmentation/crop.ts';
+import { areaOfSector, countPixels, outlineOf, type Sector } from '../image/sector.ts';
+import { fromSquare, stretchOf, toSquare } from '../image/square-pixels.ts';
+import type { Landmarks } from '../inference/landmarks.ts';
 import { findBifurcations, type Bifurcation } from './bifurcations.ts';
 import { traceCourses, type Course } from './course.ts';
-import { distanceToLine } from './geometry.ts';
-import type { Landmarks } from './landmarks.ts';
+import { lastResultCache } from './last-result.ts';
 import { REGIONS, sectorOf, type Region } from './regions.ts';
-import { rememberer } from './remember.ts';
-import { chooseScale, fromSquare, stretchOf, toSquare, type Scale, type ScaleInputs } from './scale.ts';
-import { areaOfSector, countPixels, outlineOf, type Sector } from './sector.ts';
+import { chooseScale, type Scale, type ScaleInputs } from './scale.ts';
 import { unionOfRuns } from './union.ts';
 
 export interface SceneInput extends ScaleInputs {
@@ -25,14 +33,14 @@ export interface SceneInput extends ScaleInputs {
   excluded?: Point[];
 }
 
-export interface Tree {
+export interface ClassVessels {
   graph: VesselGraph;
   courses: Course[];
   bifurcations: Bifurcation[];
 }
 
 /** A region as it lies in this picture. */
-export interface Place {
+export interface PlacedRegion {
   sector: Sector;
   /** Its pixels inside the field of view. */
   area: number;
@@ -49,15 +57,15 @@ export interface Scene extends Size {
   field: Spans;
   hasField: boolean;
   landmarks: Landmarks;
-  trees: ByClass<Tree>;
+  trees: ByClass<ClassVessels>;
   /** Each class, and all of them together as `vessel`. */
   runs: ByClass<Runs> & { vessel: Runs };
   /** A region, or the reason that it cannot be measured. */
-  places: Record<Region, Place | string>;
+  places: Record<Region, PlacedRegion | string>;
 }
 
-const rememberCourses = rememberer<Course[]>();
-const rememberUnion = rememberer<Runs>();
+const rememberCourses = lastResultCache<Course[]>();
+const rememberUnion = lastResultCache<Runs>();
 
 export const NO_FIELD = 'A mask does not show the field of view, which this needs.';
 
@@ -105,7 +113,7 @@ export function sceneOf(input: SceneInput): Scene {
   const vessel = classEntries(ownRuns)
     .map(([, runs]) => runs)
     .reduce((a, b) => rememberUnion(a, [b], () => unionOfRuns(a, b)));
-  const placeOf = (sector: Sector | string): Place | string => {
+  const placeOf = (sector: Sector | string): PlacedRegion | string => {
     if (typeof sector === 'string') return sector;
     const area = countPixels(sector, field, stretch);
     const outlines = outlineOf(sector, Math.max(size.width, size.height) / 2).map((line) =>

@@ -1,7 +1,7 @@
 import type { Runs } from '../image/components.ts';
+import { isInField } from '../image/field-of-view.ts';
 import type { Spans } from '../image/hull.ts';
 import type { Point } from '../image/image.ts';
-import { isInField } from '../segmentation/field-of-view.ts';
 
 export interface Sparsity {
   /** Distances to the nearest vessel, in square pixels. */

@@ -1,6 +1,6 @@
+import { chordOf, lengthOf } from '../image/geometry.ts';
 import { distance } from '../image/image.ts';
 import type { Station } from './course.ts';
-import { chordOf, lengthOf } from './geometry.ts';
 
 /** The tortuosities of one unbranched stretch of vessel, in pixels. */
 export interface Bends {

@@ -1,7 +1,7 @@
+import { direction, stretchesOf, turn } from '../image/geometry.ts';
 import { distance, type Point } from '../image/image.ts';
+import { isInSector, type Sector } from '../image/sector.ts';
 import { measuredLength, widthOf, type Course, type Station } from './course.ts';
-import { direction, stretchesOf, turn } from './geometry.ts';
-import { isInSector, type Sector } from './sector.ts';
 
 /** A vessel as it enters a zone, up to where it divides. */
 export interface Trunk {
@@ -10,7 +10,7 @@ export interface Trunk {
 }
 
 /** The part of a segment inside the zone, running outwards. */
-interface Piece {
+interface Span {
   stations: Station[];
   width?: number;
   isExcluded: boolean;
@@ -20,7 +20,7 @@ interface Piece {
   /** From the disc's centre, in disc radii. */
   start: number;
   end: number;
-  next: Piece[];
+  next: Span[];
 }
 
 // All in disc radii.
@@ -43,19 +43,19 @@ const TWIG = 0.45;
  * it divides too early for the trunk to be measured. One that a gap breaks in two also counts once.
  */
 export function findTrunks(courses: Course[], zone: Sector, discRadius: number): Trunk[] {
-  const pieces = courses.flatMap((course) => piecesOf(course, zone, discRadius)).sort((a, b) => a.start - b.start);
+  const spans = courses.flatMap((course) => piecesOf(course, zone, discRadius)).sort((a, b) => a.start - b.start);
   // Taking them from the inside out, each with one parent at most, leaves no loop to run around.
-  const roots = pieces.filter((piece, i) => {
-    const earlier = pieces.slice(0, i);
+  const roots = spans.filter((span, i) => {
+    const earlier = spans.slice(0, i);
     const parent =
-      earlier.find(({ last }) => last !== undefined && last === piece.first) ?? acrossGap(earlier, piece, discRadius);
-    parent?.next.push(piece);
-    return !parent && piece.start < LATEST_START;
+      earlier.find(({ last }) => last !== undefined && last === span.first) ?? acrossGap(earlier, span, discRadius);
+    parent?.next.push(span);
+    return !parent && span.start < LATEST_START;
   });
   return roots.flatMap((root) => trunksFrom(root, discRadius)).sort((a, b) => b.width - a.width);
 }
 
-function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector, discRadius: number): Piece[] {
+function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector, discRadius: number): Span[] {
   const radii = (point: Point): number => distance(point, zone.centre) / discRadius;
   const nodeAt = (station: Station): number | undefined =>
     station === all[0] ? from : station === all[all.length - 1] ? to : undefined;
@@ -67,12 +67,12 @@ function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector,
   });
 }
 
-/** The nearest piece that ends short of this one and lines up with it, as on both sides of a crossing. */
-function acrossGap(earlier: Piece[], after: Piece, discRadius: number): Piece | undefined {
+/** The nearest span that ends short of this one and lines up with it, as on both sides of a crossing. */
+function acrossGap(earlier: Span[], after: Span, discRadius: number): Span | undefined {
   if (after.first === undefined) return undefined;
   const [head] = after.stations;
   const onward = headingOf(after.stations, discRadius);
-  const gapTo = ({ stations }: Piece): number => distance(stations[stations.length - 1], head);
+  const gapTo = ({ stations }: Span): number => distance(stations[stations.length - 1], head);
   return earlier
     .filter((before) => {
       if (before.last === undefined || before.end > after.end || gapTo(before) > MAX_GAP * discRadius) return false;
@@ -91,7 +91,7 @@ function headingOf(stations: Station[], discRadius: number): Point {
   return direction(stations[0], ahead ?? stations[stations.length - 1]);
 }
 
-function trunksFrom(root: Piece, discRadius: number): Trunk[] {
+function trunksFrom(root: Span, discRadius: number): Trunk[] {
   if (farthestEnd(root) - root.start < MIN_SPAN) return [];
   const chain = [root];
   const stations = [...root.stations];
@@ -112,16 +112,16 @@ function isAnotherVessel(onward: number, soFar?: number): boolean {
   return soFar !== undefined && Math.min(onward, soFar) < SAME_VESSEL * Math.max(onward, soFar);
 }
 
-function continuationOf({ next }: Piece): Piece | undefined {
+function continuationOf({ next }: Span): Span | undefined {
   const [main, second] = next.toSorted((a, b) => calibreOf(b) - calibreOf(a));
   return next.length < 2 || calibreOf(second) < TWIG * calibreOf(main) ? main : undefined;
 }
 
 /** A link too short to measure is as wide as the widest vessel that it feeds. */
-function calibreOf({ width, next }: Piece): number {
+function calibreOf({ width, next }: Span): number {
   return width ?? Math.max(0, ...next.map(calibreOf));
 }
 
-function farthestEnd({ end, next }: Piece): number {
+function farthestEnd({ end, next }: Span): number {
   return Math.max(end, ...next.map(farthestEnd));
 }

@@ -1,14 +1,14 @@
 import { thin } from '../graph/thin.ts';
 import { findComponents, findRuns } from '../image/components.ts';
+import { extentOf, toNetwork, toPhotograph } from '../image/crop.ts';
+import { isInField, type FieldOfView } from '../image/field-of-view.ts';
+import type { Disc } from '../image/geometry.ts';
 import { areaOfSpans } from '../image/hull.ts';
 import { emptyMask, norm, pointOf, type Mask, type Point, type RgbImage } from '../image/image.ts';
-import type { Disc, Landmarks } from '../measure/landmarks.ts';
-import { zoneAround } from '../measure/regions.ts';
-import { stretchOf, toSquare } from '../measure/scale.ts';
-import { areaOfSector, countPixels, isInSector } from '../measure/sector.ts';
-import { extentOf, toNetwork, toPhotograph } from '../segmentation/crop.ts';
-import { isInField, type FieldOfView } from '../segmentation/field-of-view.ts';
-import type { Prediction } from '../segmentation/prediction.ts';
+import { areaOfSector, countPixels, isInSector, zoneAround } from '../image/sector.ts';
+import { stretchOf, toSquare } from '../image/square-pixels.ts';
+import type { Landmarks } from '../inference/landmarks.ts';
+import type { Prediction } from '../inference/prediction.ts';
 import { median, quantile } from '../statistics.ts';
 
 export interface QualityInput {

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { WIDE_FIELD_DISC } from '../measure/landmarks.ts';
+import { WIDE_FIELD_DISC } from '../inference/landmarks.ts';
 import { evidenceOf, type QualityEvidence, type QualityInput } from './evidence.ts';
 
 export interface QualityCheck {

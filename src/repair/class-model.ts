@@ -1,6 +1,6 @@
 import { directionFrom, mismatch, type Arm, type Junction } from '../graph/junctions.ts';
+import type { Disc } from '../image/geometry.ts';
 import { distance } from '../image/image.ts';
-import type { Disc } from '../trees/trees.ts';
 import { propagateBeliefs, type Factor } from './beliefs.ts';
 import type { Pieces } from './pieces.ts';
 
@@ -15,7 +15,7 @@ const TURN_COST = 4;
 const FORK_COST = 1.5;
 
 /** In disc radii. Nearer than this, trunks overlap so much that their junctions say nothing. */
-const TANGLE = 2;
+const TRUNK_OVERLAP_RADII = 2;
 const MAX_ARMS = 6;
 
 /** For each piece, how much better the whole graph is explained with it as an artery than as a vein. */
@@ -29,7 +29,7 @@ export function classBeliefs({ pieces, junctions }: Pieces, unit: number, disc?:
   for (const junction of junctions) {
     const variables = junction.pieces;
     if (variables.length > MAX_ARMS || new Set(variables).size < variables.length) continue;
-    if (disc && distance(junction, disc) < TANGLE * disc.radius) continue;
+    if (disc && distance(junction, disc) < TRUNK_OVERLAP_RADII * disc.radius) continue;
     factors.push({ variables, costs: junctionCosts(junction, unit, disc) });
   }
   return propagateBeliefs(

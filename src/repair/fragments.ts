@@ -1,12 +1,13 @@
-import { classEntries, type VesselClass, type VesselMasks } from '../classes.ts';
 import { isAtRim } from '../graph/connectivity.ts';
 import { armOf, pointsOf } from '../graph/junctions.ts';
+import { isAtDisc } from '../graph/trees.ts';
 import { buildVesselGraph } from '../graph/vessel-graph.ts';
+import { classEntries, type VesselClass, type VesselMasks } from '../image/classes.ts';
 import { findComponents, type Components } from '../image/components.ts';
+import type { Disc } from '../image/geometry.ts';
 import { emptyMask, pointOf, type Mask, type Point } from '../image/image.ts';
-import { isAtDisc, type Disc } from '../trees/trees.ts';
 import type { Blocks } from './blocks.ts';
-import type { Evidence } from './evidence.ts';
+import type { NetworkScores } from './scores.ts';
 
 /** Where a vessel stops, and may go on. */
 export interface Tip extends Point {
@@ -43,8 +44,8 @@ export interface Layer {
 
 const SURE_ABSENCE = -0.12;
 
-export function findLayers(masks: VesselMasks, evidence: Evidence, disc?: Disc): Layer[] {
-  return classEntries(masks).map(([name, mask]) => layerOf(name, mask, evidence, disc));
+export function findLayers(masks: VesselMasks, scores: NetworkScores, disc?: Disc): Layer[] {
+  return classEntries(masks).map(([name, mask]) => layerOf(name, mask, scores, disc));
 }
 
 export function pixelsOf({ runs }: Fragment): Uint32Array {
@@ -53,7 +54,7 @@ export function pixelsOf({ runs }: Fragment): Uint32Array {
   return new Uint32Array(pixels);
 }
 
-function layerOf(name: VesselClass, mask: Mask, { unit, blocks, field, absenceAt }: Evidence, disc?: Disc): Layer {
+function layerOf(name: VesselClass, mask: Mask, { unit, blocks, field, absenceAt }: NetworkScores, disc?: Disc): Layer {
   const components = findComponents(mask);
   const { areas, componentOfRun, from, to } = components;
   const fragments = areas.map<Fragment>((_, component) => ({

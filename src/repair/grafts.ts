@@ -1,5 +1,5 @@
 import FastPriorityQueue from 'fastpriorityqueue';
-import type { VesselClass } from '../classes.ts';
+import type { VesselClass } from '../image/classes.ts';
 import type { Fragment } from './fragments.ts';
 import type { Link } from './links.ts';
 

@@ -1,12 +1,12 @@
-import type { VesselMasks } from '../classes.ts';
-import { clearing, moving, setting } from '../edit/corrections-changes.ts';
+import type { VesselMasks } from '../image/classes.ts';
+import type { Disc } from '../image/geometry.ts';
+import { clearing, moving, setting } from '../image/pixel-changes.ts';
 import { strokePixels } from '../image/stroke.ts';
-import type { Disc } from '../trees/trees.ts';
-import type { Evidence } from './evidence.ts';
 import { findLayers, pixelsOf } from './fragments.ts';
 import { graftFragments, type Graft } from './grafts.ts';
 import { findLinks, MAX_BRIDGE_COST } from './links.ts';
 import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal.ts';
+import type { NetworkScores } from './scores.ts';
 
 /** In units: the shortest vessel that may stand alone, and the shortest that starts at the disc or the rim. */
 const [SHORTEST_ALONE, SHORTEST_WITH_SOURCE] = [14, 8];
@@ -14,12 +14,12 @@ const [SHORTEST_ALONE, SHORTEST_WITH_SOURCE] = [14, 8];
 const MOST_AT_STAKE = 40;
 
 /** Bridges fragments to the trees, gives them those trees' class, and drops the short ones that are left. */
-export function joinFragments(masks: VesselMasks, evidence: Evidence, disc?: Disc): Proposal {
-  const { unit, field } = evidence;
-  const layers = findLayers(masks, evidence, disc);
+export function joinFragments(masks: VesselMasks, scores: NetworkScores, disc?: Disc): Proposal {
+  const { unit, field } = scores;
+  const layers = findLayers(masks, scores, disc);
   const grafts = graftFragments(
     layers.flatMap(({ fragments }) => fragments),
-    findLinks(layers, evidence, disc),
+    findLinks(layers, scores, disc),
   );
 
   const repairs: Repair[] = [];

@@ -1,10 +1,11 @@
+import { isAtDisc } from '../graph/trees.ts';
 import { forEachContact } from '../image/components.ts';
+import type { Disc } from '../image/geometry.ts';
 import { distance, norm, type Point } from '../image/image.ts';
 import { sum } from '../statistics.ts';
-import { isAtDisc, type Disc } from '../trees/trees.ts';
-import type { Evidence } from './evidence.ts';
 import type { Fragment, Layer, Tip } from './fragments.ts';
 import { pathFinder, type PathFinder } from './path.ts';
+import type { NetworkScores } from './scores.ts';
 
 /** A way in which two fragments could be one vessel. */
 export interface Link {
@@ -33,8 +34,8 @@ const [MAX_MEAN_ABSENCE, CHEAP_SHARE] = [0.5, 0.3];
 const BARE = 0.75;
 const GOALS_PER_TIP = 3;
 
-export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Link[] {
-  const findPaths = pathFinder(Math.max(1, Math.round(SEARCH_STEP * evidence.unit)), LONGEST_BRIDGE * evidence.unit);
+export function findLinks(layers: Layer[], scores: NetworkScores, disc?: Disc): Link[] {
+  const findPaths = pathFinder(Math.max(1, Math.round(SEARCH_STEP * scores.unit)), LONGEST_BRIDGE * scores.unit);
   const touched = findContacts(layers);
   return layers.flatMap((own) => {
     const other = layers.find((layer) => layer !== own);
@@ -46,7 +47,7 @@ export function findLinks(layers: Layer[], evidence: Evidence, disc?: Disc): Lin
       // Trees meet at the disc, and never at their far ends.
       const isTree = from.reachesDisc && from.length > LONGEST_BRIDGE;
       const tips = from.tips.filter((tip) => !isTree || isAtDisc(tip, disc));
-      return contacts.concat(tips.flatMap((tip) => bridgesFrom(tip, from, own, other, evidence, findPaths)));
+      return contacts.concat(tips.flatMap((tip) => bridgesFrom(tip, from, own, other, scores, findPaths)));
     });
   });
 }
@@ -71,10 +72,10 @@ function bridgesFrom(
   from: Fragment,
   own: Layer,
   other: Layer | undefined,
-  evidence: Evidence,
+  scores: NetworkScores,
   findPaths: PathFinder,
 ): Link[] {
-  const { unit, absenceAt } = evidence;
+  const { unit, absenceAt } = scores;
   const { width } = own.mask;
   const { heading } = tip;
   const paths = findPaths({

@@ -3,7 +3,7 @@ import { territoryOf, type Territory } from '../graph/territory.ts';
 import { buildVesselGraph, type VesselGraph } from '../graph/vessel-graph.ts';
 import { emptyMask, type Mask } from '../image/image.ts';
 import type { Blocks } from './blocks.ts';
-import type { Evidence } from './evidence.ts';
+import type { NetworkScores } from './scores.ts';
 
 /** A short stretch of a segment, which takes one class. */
 export interface Piece {
@@ -32,7 +32,7 @@ export interface Pieces {
   territory: Territory;
 }
 
-type Leanings = Pick<Evidence, 'unit' | 'leanAt'>;
+type Leanings = Pick<NetworkScores, 'unit' | 'leanAt'>;
 
 /** In units. */
 const [SHORTEST_PIECE, LONGEST_PIECE] = [2, 12];
@@ -42,14 +42,14 @@ const [DOUBLE_SHARE, SURE_LEAN] = [0.15, 0.5];
 const FULL_SHARE = 0.4;
 
 /** @param artery Like `vein`, the number of its pixels in each block. Positions are in blocks. */
-export function cutIntoPieces(blocks: Blocks, artery: Uint16Array, vein: Uint16Array, evidence: Leanings): Pieces {
+export function cutIntoPieces(blocks: Blocks, artery: Uint16Array, vein: Uint16Array, scores: Leanings): Pieces {
   const whole = blocks.side ** 2;
   const { vessels, touched } = masksOfBlocks(blocks, artery, vein);
   const graph = buildVesselGraph(vessels);
   const junctions = findJunctions(graph);
   const links = new Set(junctions.flatMap((junction) => junction.links));
   const pieces: Piece[] = [];
-  const pieceAt = graph.segments.map((_, segment) => (links.has(segment) ? [] : cut(graph, segment, evidence, pieces)));
+  const pieceAt = graph.segments.map((_, segment) => (links.has(segment) ? [] : cut(graph, segment, scores, pieces)));
   const territory = territoryOf(touched, graph, junctions, (segment, point) => pieceAt[segment][point]);
 
   const { pixels, owners } = territory;
@@ -57,7 +57,7 @@ export function cutIntoPieces(blocks: Blocks, artery: Uint16Array, vein: Uint16A
   const leans = new Float64Array(pieces.length);
   for (let i = 0; i < pixels.length; i++) {
     const y = Math.floor(pixels[i] / vessels.width);
-    const lean = evidence.leanAt(pixels[i] - y * vessels.width, y);
+    const lean = scores.leanAt(pixels[i] - y * vessels.width, y);
     const held = Math.min(whole, artery[pixels[i]] + vein[pixels[i]]);
     areas[owners[i]] += held;
     leans[owners[i]] += held * lean;

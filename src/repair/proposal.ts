@@ -1,5 +1,5 @@
-import type { VesselClass } from '../classes.ts';
-import type { Edit } from '../edit/edit.ts';
+import type { VesselClass } from '../image/classes.ts';
+import type { Edit } from '../image/edit.ts';
 import type { Point } from '../image/image.ts';
 
 /** One inferred change, in the photograph's pixels. */

@@ -1,11 +1,11 @@
-import { classEntries, copyMasks, mapClasses, sizeOf, type VesselMasks } from '../classes.ts';
-import { applyEdit, isEmptyEdit } from '../edit/edit.ts';
+import { classEntries, copyMasks, mapClasses, sizeOf, type VesselMasks } from '../image/classes.ts';
+import { applyEdit, isEmptyEdit } from '../image/edit.ts';
+import type { Disc } from '../image/geometry.ts';
 import { distance, emptyMask, type Mask } from '../image/image.ts';
-import type { Prediction } from '../segmentation/prediction.ts';
-import type { Disc } from '../trees/trees.ts';
-import { evidenceOf } from './evidence.ts';
+import type { Prediction } from '../inference/prediction.ts';
 import { joinFragments } from './join-fragments.ts';
 import type { Doubt, Proposal, Repair } from './proposal.ts';
+import { scoresOf } from './scores.ts';
 import { settleClasses } from './settle-classes.ts';
 
 export type { Doubt, Proposal, Repair } from './proposal.ts';
@@ -23,7 +23,7 @@ export function repairMasks(
   plain: VesselMasks,
   disc?: Disc,
 ): Proposal & { masks: VesselMasks } {
-  const evidence = evidenceOf(prediction);
+  const scores = scoresOf(prediction);
   const masks = copyMasks(plain);
   const repairs: Repair[] = [];
   const doubts: Doubt[] = [];
@@ -32,9 +32,9 @@ export function repairMasks(
     for (const doubt of stage.doubts) doubts.push(doubt);
   };
   const { artery, vein } = masks;
-  if (artery && vein) apply(settleClasses({ artery, vein }, evidence, disc));
-  apply(joinFragments(masks, evidence, disc));
-  return { masks, repairs: disentangle(repairs, plain, masks), doubts: worstDoubts(doubts, evidence.unit) };
+  if (artery && vein) apply(settleClasses({ artery, vein }, scores, disc));
+  apply(joinFragments(masks, scores, disc));
+  return { masks, repairs: disentangle(repairs, plain, masks), doubts: worstDoubts(doubts, scores.unit) };
 }
 
 /** Gives each pixel's whole change to the last repair that touched it. */

@@ -1,12 +1,12 @@
-import { moving } from '../edit/corrections-changes.ts';
 import { pointsOf } from '../graph/junctions.ts';
+import type { Disc } from '../image/geometry.ts';
 import { distance, pointOf, type Mask, type Point } from '../image/image.ts';
+import { moving } from '../image/pixel-changes.ts';
 import { median } from '../statistics.ts';
-import type { Disc } from '../trees/trees.ts';
 import { classBeliefs } from './class-model.ts';
-import type { Evidence } from './evidence.ts';
 import { cutIntoPieces, type Pieces } from './pieces.ts';
 import { confidenceOf, middleOf, type Doubt, type Proposal, type Repair } from './proposal.ts';
+import type { NetworkScores } from './scores.ts';
 
 /** A piece with a smaller share of wrong pixels only borders on the other class. */
 const LEAST_WRONG_SHARE = 0.1;
@@ -16,12 +16,12 @@ const CROSSING_REACH = 1.4;
 const EVEN_BELIEF = 6;
 
 /** Gives each vessel one class along its length, and both to crossings. */
-export function settleClasses(masks: Record<'artery' | 'vein', Mask>, evidence: Evidence, disc?: Disc): Proposal {
-  const { blocks } = evidence;
+export function settleClasses(masks: Record<'artery' | 'vein', Mask>, scores: NetworkScores, disc?: Disc): Proposal {
+  const { blocks } = scores;
   const [artery, vein] = [masks.artery, masks.vein].map((mask) => blocks.count(mask));
   const discInBlocks = disc && { ...blocks.toBlocks(disc), radius: disc.radius / blocks.side };
-  const unit = evidence.unit / blocks.side;
-  const leanAt = (x: number, y: number): number => evidence.leanAt(blocks.toPixel(x), blocks.toPixel(y));
+  const unit = scores.unit / blocks.side;
+  const leanAt = (x: number, y: number): number => scores.leanAt(blocks.toPixel(x), blocks.toPixel(y));
   const cut = cutIntoPieces(blocks, artery, vein, { unit, leanAt });
   const beliefs = classBeliefs(cut, unit, discInBlocks);
   const wrong = wrongBlocks(cut, beliefs, artery, vein, discInBlocks);
@@ -69,7 +69,7 @@ export function settleClasses(masks: Record<'artery' | 'vein', Mask>, evidence: 
       edit: moving(lost, blocks.pixelsIn(moved, masks[lost])),
     });
   });
-  return { repairs, doubts: classDoubts(cut, beliefs, evidence) };
+  return { repairs, doubts: classDoubts(cut, beliefs, scores) };
 }
 
 /** Each piece's blocks of the class that it lost. Where both classes may lie, the network keeps its word. */
@@ -112,7 +112,7 @@ function lineThrough(chain: number[], { graph, pieces }: Pieces): Point[] {
 }
 
 /** One for each segment whose class is less sure than not. */
-function classDoubts({ graph, pieces }: Pieces, beliefs: Float64Array, { unit, blocks }: Evidence): Doubt[] {
+function classDoubts({ graph, pieces }: Pieces, beliefs: Float64Array, { unit, blocks }: NetworkScores): Doubt[] {
   const doubts = new Map<number, Doubt>();
   pieces.forEach(({ segment, length, lean }, i) => {
     const isOverruled = lean * beliefs[i] < 0;

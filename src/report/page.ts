@@ -1,15 +1,15 @@
 import Mustache from 'mustache';
-import { CLASS_COLOURS, VESSEL_CLASSES, type VesselClass } from '../classes.ts';
+import { CLASS_COLOURS, VESSEL_CLASSES, type VesselClass } from '../image/classes.ts';
 import type { Point } from '../image/image.ts';
+import type { Source } from '../image/photograph.ts';
+import { BACKEND_LABELS, type Provenance } from '../inference/models.ts';
 import { formatValue } from '../measure/format.ts';
-import { SIDE_NAMES } from '../measure/landmarks.ts';
 import type { Measurements } from '../measure/measure.ts';
 import type { Measurement } from '../measure/measurement.ts';
 import { CLASS_LABELS } from '../measure/regional-measures.ts';
 import { HALVES, REGION_LABELS } from '../measure/regions.ts';
-import type { Source } from '../photograph.ts';
+import { SIDE_NAMES } from '../measure/side.ts';
 import { PRODUCT, RESEARCH_NOTICE } from '../product.ts';
-import { BACKEND_LABELS, type Provenance } from '../segmentation/models.ts';
 import { CELL_TEMPLATE, PAGE_TEMPLATE } from './page-template.ts';
 import { warningsOf } from './rows.ts';
 

@@ -1,8 +1,8 @@
+import type { Provenance } from '../inference/models.ts';
 import { titleOf } from '../measure/format.ts';
 import type { Measurements } from '../measure/measure.ts';
 import type { Quantity } from '../measure/measurement.ts';
 import { PRODUCT, RESEARCH_NOTICE } from '../product.ts';
-import type { Provenance } from '../segmentation/models.ts';
 
 export type Row = Record<string, string | number | boolean | undefined>;
 

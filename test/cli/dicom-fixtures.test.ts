@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { openMasks, openPhotograph } from '../../cli/platform/files.ts';
-import { mapClasses, sizeOf } from '../../src/classes.ts';
+import { openMasks, openPhotograph } from '../../library/files.ts';
 import { readDataset } from '../../src/dicom/dataset.ts';
 import { readSeg } from '../../src/dicom/read-seg.ts';
+import { mapClasses, sizeOf } from '../../src/image/classes.ts';
 import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table.ts';
 import { dciodvfyErrors, describeWith, program } from '../support/programs.ts';
 import { DICOM, QUICK, readTable, scratch, tffm } from './run.ts';

@@ -1,6 +1,6 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
-import type { Evaluation } from '../../cli/evaluate/evaluate.ts';
+import type { Evaluation } from '../../library/evaluate/evaluate.ts';
 import { SAMPLE, scratch, tffm } from './run.ts';
 
 const at = scratch();

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { InputError, openMasks, openPhotograph } from '../../cli/index.ts';
+import { InputError, openMasks, openPhotograph } from '../../library/index.ts';
 import { ROOT } from '../support/programs.ts';
 
 test('the first example in docs/library.md runs on the built package', () => {

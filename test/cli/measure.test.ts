@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { openMasks } from '../../cli/platform/files.ts';
+import { openMasks } from '../../library/files.ts';
 import { readDataset } from '../../src/dicom/dataset.ts';
-import { ROOT } from '../support/programs.ts';
 import { diceOf } from '../support/photographs.ts';
+import { ROOT } from '../support/programs.ts';
 import { readTable, SAMPLE, scratch, tffm, visibleFiles } from './run.ts';
 
 const at = scratch();

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
-import { fold, frameStem, Stems, SUFFIXES } from '../../cli/cohort/names.ts';
 import { isInShard } from '../../cli/cohort/shards.ts';
 import { parseShard } from '../../cli/commands/parse.ts';
 import { divideCores } from '../../cli/segment/cores.ts';
+import { fold, frameStem, Stems, SUFFIXES } from '../../library/results/names.ts';
 
 const SEED = { seed: 1, numRuns: 300 };
 
@@ -18,8 +18,8 @@ const outputsOf = (name: string): string[] =>
     Object.values(SUFFIXES).flatMap((suffixes) => suffixes.map((suffix) => fold(frameStem(name, frame) + suffix))),
   );
 
-test('no output collides with another or with a file that is there, on any file system', () => {
-  fc.assert(
+test('no output collides with another or with a file that is there, on any file system', async () => {
+  await fc.assert(
     fc.property(fc.array(stem), fc.uniqueArray(stem.map((name) => fold(`${name}.png`))), (wishes, existing) => {
       const stems = new Stems();
       existing.forEach((file) => stems.avoidFile(file));
@@ -30,8 +30,8 @@ test('no output collides with another or with a file that is there, on any file 
   );
 });
 
-test('shards share out every input once', () => {
-  fc.assert(
+test('shards share out every input once', async () => {
+  await fc.assert(
     fc.property(fc.nat(30), fc.integer({ min: 1, max: 9 }), (length, count) => {
       const inputs = Array.from({ length }, (_, i) => i);
       const shares = Array.from({ length: count }, (_, i) =>
@@ -43,8 +43,8 @@ test('shards share out every input once', () => {
   );
 });
 
-test('every core has a thread, and several photographs overlap', () => {
-  fc.assert(
+test('every core has a thread, and several photographs overlap', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 256 }), fc.integer({ min: 1, max: 500 }), (cores, jobs) => {
       const { workers, threadsEach } = divideCores(cores, jobs);
       expect(workers * threadsEach).toBeGreaterThanOrEqual(cores);

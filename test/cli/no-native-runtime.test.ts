@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { openMasks } from '../../cli/platform/files.ts';
+import { openMasks } from '../../library/files.ts';
 import { diceOf, goldenMasks } from '../support/photographs.ts';
 import { ROOT } from '../support/programs.ts';
 import { readTable, SAMPLE, scratch, tffm, writeSample } from './run.ts';
@@ -43,7 +43,10 @@ describe('an Intel Mac, for which onnxruntime-node has no build', () => {
       Promise.all([createSegmenter({ threads: 2 }), openPhotograph(process.argv[2])])
         .then(([segmenter, photograph]) => segmenter.segment(photograph))
         .then(({ provenance }) => console.log(provenance.backend));`;
-    expect(node('-e', program, at('dist/node/cli/index.js'), SAMPLE)).toMatchObject({ status: 0, stdout: 'wasm\n' });
+    expect(node('-e', program, at('dist/node/library/index.js'), SAMPLE)).toMatchObject({
+      status: 0,
+      stdout: 'wasm\n',
+    });
   });
 
   test('elsewhere, the native runtime is used', () => {

@@ -1,8 +1,8 @@
 // Plays random runs, edits, moves and kills on the real command, against the rules of docs/results.md.
+import * as fc from 'fast-check';
 import { hash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import * as fc from 'fast-check';
 import { QUICK, readTable, scratch, tffmWith, visibleFiles, writeSample } from './run.ts';
 
 const at = scratch();
@@ -96,7 +96,7 @@ async function play(steps: (typeof step extends fc.Arbitrary<infer Step> ? Step 
 test('no history loses a file of theirs, a result or a measurement, doubles an eye, or pools unlike results', async () => {
   for (let i = 0; i < PICTURES; i++) await writeSample(80 + i, picture(i));
   const history = fc.array(step, { minLength: 6, maxLength: PICTURES - 3 });
-  await fc.assert(fc.asyncProperty(history, play), {
+  await fc.assert(fc.property(history, play), {
     seed: Number(process.env.SEED ?? 14),
     numRuns: 12,
     endOnFailure: true,

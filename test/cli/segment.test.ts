@@ -13,8 +13,8 @@ import {
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
-import { openMasks } from '../../cli/platform/files.ts';
-import { sizeOf } from '../../src/classes.ts';
+import { openMasks } from '../../library/files.ts';
+import { sizeOf } from '../../src/image/classes.ts';
 import { photographOf } from '../support/photographs.ts';
 import { bmpOf, ppmOf, sharpOf } from '../support/variants.ts';
 import { BIN, DICOM, QUICK, readTable, SAMPLE, scratch, tffm, visibleFiles, writeSample } from './run.ts';

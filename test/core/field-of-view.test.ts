@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
-import type { Rgb } from '../../src/classes.ts';
-import { strokePixels } from '../../src/image/stroke.ts';
+import type { Rgb } from '../../src/image/classes.ts';
+import { findFieldOfView, isInField } from '../../src/image/field-of-view.ts';
 import { areaOfSpans } from '../../src/image/hull.ts';
 import { pointOf, type RgbImage } from '../../src/image/image.ts';
-import { findFieldOfView, isInField } from '../../src/segmentation/field-of-view.ts';
-import { masksOf, prepare } from '../../src/segmentation/prediction.ts';
+import { strokePixels } from '../../src/image/stroke.ts';
+import { masksOf, prepare } from '../../src/inference/prediction.ts';
 import { areaOf, photographOf, SAMPLE } from '../support/photographs.ts';
 
 function draw(width: number, height: number, colourAt: (x: number, y: number) => Rgb): RgbImage {
@@ -27,7 +27,7 @@ const RETINAS: Rgb[] = [
   [90, 30, 12],
 ];
 
-test('finds a disc of retina on any surround, beside text, and blacks out the rest', () => {
+test('finds a disc of retina on any surround, beside text, and blacks out the rest', async () => {
   const shift = fc.integer({ min: -30, max: 30 });
   const finds = fc.property(
     fc.constantFrom(...SURROUNDS),
@@ -46,7 +46,7 @@ test('finds a disc of retina on any surround, beside text, and blacks out the re
       expect([rgb[0], rgb[64 * 64], rgb[2 * 64 * 64]]).toEqual([0, 0, 0]);
     },
   );
-  fc.assert(finds, { seed: 5, numRuns: 40 });
+  await fc.assert(finds, { seed: 5, numRuns: 40 });
 });
 
 test('finds the retina inside a black square on a white page', () => {
@@ -102,5 +102,5 @@ test('a brush stroke covers its ends and stays in the field', async () => {
     for (const { x, y } of [from, to])
       if (isInField(field, x, y)) expect(pixels.includes(y * field.width + x)).toBe(true);
   });
-  fc.assert(stays, { seed: 6, numRuns: 50 });
+  await fc.assert(stays, { seed: 6, numRuns: 50 });
 });

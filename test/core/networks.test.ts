@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import path from 'node:path';
-import { loadNetwork, modelPath } from '../../cli/platform/load-network.ts';
-import { checkNetwork } from '../../src/segmentation/check.ts';
-import { MODEL_NAMES, MODELS } from '../../src/segmentation/models.ts';
-import { masksOf, predict, prepare } from '../../src/segmentation/prediction.ts';
+import { loadNetwork, modelPath } from '../../library/load-network.ts';
+import { checkNetwork } from '../../src/inference/check.ts';
+import { MODEL_NAMES, MODELS } from '../../src/inference/models.ts';
+import { masksOf, predict, prepare } from '../../src/inference/prediction.ts';
 import { sha256 } from '../support/highdicom.ts';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
 import { ROOT } from '../support/programs.ts';
@@ -46,7 +46,7 @@ describe.each(MODEL_NAMES)('the check of %s', (name) => {
   });
 
   test('rejects one wild logit, wherever it is', async () => {
-    const isRejected = fc.asyncProperty(fc.nat(logits.length - 1), fc.constantFrom(-200, 200), (at, wild) =>
+    const isRejected = fc.property(fc.nat(logits.length - 1), fc.constantFrom(-200, 200), (at, wild) =>
       expect(checkOf(logits.with(at, wild))).rejects.toThrow('wrong answer'),
     );
     await fc.assert(isRejected, { seed: 1, numRuns: 8 });

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import sharp from 'sharp';
-import { sharpReader } from '../../cli/platform/raster.ts';
-import { createSegmenter, type Segmenter } from '../../cli/segmenter.ts';
+import { sharpReader } from '../../library/raster.ts';
+import { createSegmenter, type Segmenter } from '../../library/segmenter.ts';
 import { readDataset } from '../../src/dicom/dataset.ts';
 import { now } from '../../src/dicom/moment.ts';
 import { readSeg } from '../../src/dicom/read-seg.ts';
@@ -9,9 +9,10 @@ import { writeSeg } from '../../src/dicom/write-seg.ts';
 import { writeSr } from '../../src/dicom/write-sr.ts';
 import { InputError } from '../../src/errors.ts';
 import { emptyMask, type RgbImage } from '../../src/image/image.ts';
+import type { Source } from '../../src/image/photograph.ts';
+import { provenanceOf } from '../../src/inference/models.ts';
 import { measureVessels } from '../../src/measure/measure.ts';
-import { describeFile, readPhotograph, type Source } from '../../src/photograph.ts';
-import { provenanceOf } from '../../src/segmentation/models.ts';
+import { describeFile, readPhotograph } from '../../src/pipeline/read-photograph.ts';
 import { saved } from '../support/highdicom.ts';
 import { bytesOf, isSame, photographOf } from '../support/photographs.ts';
 import { dciodvfyErrors, describeWith, program } from '../support/programs.ts';
@@ -112,7 +113,7 @@ test.each<[...Case, string]>([
 
 test.each(['jpeg', 'png'] as const)('a %s that is cut anywhere is not even listed', async (format) => {
   const whole = await sharpOf(clean).toFormat(format, { progressive: true }).toBuffer();
-  const isRefused = fc.asyncProperty(fc.integer({ min: 8, max: whole.length - 5 }), (length) =>
+  const isRefused = fc.property(fc.integer({ min: 8, max: whole.length - 5 }), (length) =>
     expect(describeFile({ name: 'cut', bytes: whole.subarray(0, length) }, sharpReader)).rejects.toThrow('cut short'),
   );
   await fc.assert(isRefused, { seed: 1, numRuns: 50 });
@@ -162,7 +163,7 @@ describeWith(program('dciodvfy', 'dicom3tools'))('what we derive from an odd hea
     const keywords = ['PatientName', 'PatientID', 'PatientBirthDate', 'PatientSex', 'PatientAge', 'StudyDate'];
     keywords.push('StudyTime', 'StudyID', 'AccessionNumber', 'StudyDescription', 'FrameOfReferenceUID');
     const header = fc.record(Object.fromEntries([...keywords, 'TimezoneOffsetFromUTC'].map((key) => [key, text])));
-    const isValid = fc.asyncProperty(header, async (odd) => expect(errorsOf(await withHeader(odd))).toEqual([]));
+    const isValid = fc.property(header, async (odd) => expect(errorsOf(await withHeader(odd))).toEqual([]));
     await fc.assert(isValid, { seed: 1, numRuns: 25 });
   });
 });

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import sharp from 'sharp';
-import { sharpReader } from '../../cli/platform/raster.ts';
+import { sharpReader } from '../../library/raster.ts';
 import { decodeRle } from '../../src/dicom/rle.ts';
 import { writeDicom } from '../../src/dicom/write.ts';
 import { InputError } from '../../src/errors.ts';
 import type { RgbImage } from '../../src/image/image.ts';
-import { describeFile, readPhotograph } from '../../src/photograph.ts';
+import { describeFile, readPhotograph } from '../../src/pipeline/read-photograph.ts';
 import manifest from '../fixtures/dicom/manifest.json' with { type: 'json' };
 import { bytesOf, isSame, photographOf } from '../support/photographs.ts';
 
@@ -83,7 +83,7 @@ test.each(['rle.dcm', 'jpeg-ybr422.dcm', 'deflated.dcm', 'no-meta.dcm', 'j2k-los
   '%s, cut anywhere, is refused with a message',
   async (file) => {
     const bytes = bytesOf(file);
-    const cut = fc.asyncProperty(fc.oneof(fc.nat(2000), fc.nat(bytes.length - 100)), (length) =>
+    const cut = fc.property(fc.oneof(fc.nat(2000), fc.nat(bytes.length - 100)), (length) =>
       expect(read(bytes.slice(0, length))).rejects.toThrow(InputError),
     );
     await fc.assert(cut, { seed: 2, numRuns: 25 });
@@ -92,7 +92,7 @@ test.each(['rle.dcm', 'jpeg-ybr422.dcm', 'deflated.dcm', 'no-meta.dcm', 'j2k-los
 
 test('a damaged header gives a picture or a message, and the next file is read as ever', async () => {
   const bytes = bytesOf('jpeg-ybr422.dcm');
-  const damage = fc.asyncProperty(fc.integer({ min: 132, max: 2400 }), fc.nat(255), async (at, value) => {
+  const damage = fc.property(fc.integer({ min: 132, max: 2400 }), fc.nat(255), async (at, value) => {
     const outcome = await read(bytes.with(at, value)).catch((error) => error);
     expect(
       outcome instanceof InputError || outcome.image.data.length === outcome.image.width * outcome.image.height * 3,
@@ -102,7 +102,7 @@ test('a damaged header gives a picture or a message, and the next file is read a
   expect((await read(bytes)).image.width).toBe(701);
 });
 
-test('RLE restores literal and repeated runs of 16-bit samples', () => {
+test('RLE restores literal and repeated runs of 16-bit samples', async () => {
   const runs = fc.array(fc.record({ value: fc.nat(65535), count: fc.integer({ min: 1, max: 128 }) }), { minLength: 1 });
   const restores = fc.property(runs, (all) => {
     const [high, low] = [8, 0].map((shift) =>
@@ -119,5 +119,5 @@ test('RLE restores literal and repeated runs of 16-bit samples', () => {
     );
     expect([...new Uint16Array(decoded.buffer)]).toEqual(expected);
   });
-  fc.assert(restores, { seed: 4 });
+  await fc.assert(restores, { seed: 4 });
 });

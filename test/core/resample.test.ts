@@ -1,15 +1,15 @@
 import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { pack, resampleRgb } from '../../src/image/resample-rgb.ts';
-import { networkInput } from '../../src/segmentation/network-input.ts';
+import { networkInput } from '../../src/inference/network-input.ts';
 import { SEEDED } from '../graph/arbitraries.ts';
 import { photographOf, SAMPLE } from '../support/photographs.ts';
 
 const anyLevel = fc.constantFrom(0, 1, 128, 254, 255);
 const anySide = fc.integer({ min: 4, max: 40 });
 
-test('a flat channel stays flat beside the sharpest edges in the others', () => {
-  fc.assert(
+test('a flat channel stays flat beside the sharpest edges in the others', async () => {
+  await fc.assert(
     fc.property(anySide, anySide, anyLevel, fc.nat(2), fc.integer({ min: 1, max: 5 }), (from, to, level, flat, bar) => {
       const readRow = (y: number, row: Float64Array): void =>
         row.forEach((_, x) => {

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
-import { sharpReader } from '../../cli/platform/raster.ts';
+import { sharpReader } from '../../library/raster.ts';
 import { readSeg } from '../../src/dicom/read-seg.ts';
-import { writePhotograph } from '../../src/dicom/write.ts';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
+import { writePhotograph } from '../../src/dicom/write.ts';
 import { emptyMask, type Mask, type Size } from '../../src/image/image.ts';
-import { readPhotograph } from '../../src/photograph.ts';
-import { provenanceOf } from '../../src/segmentation/models.ts';
+import { provenanceOf } from '../../src/inference/models.ts';
+import { readPhotograph } from '../../src/pipeline/read-photograph.ts';
 import { readWithHighdicom, saved, sha256, writeWithHighdicom } from '../support/highdicom.ts';
 import { areaOf, bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs.ts';
 import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs.ts';
@@ -26,25 +26,20 @@ async function segOf(file: string, frame = 1) {
 test('masks of any size come back bit for bit, empty ones too', async () => {
   const { header } = await photographOf('clean-small.dcm');
   const side = fc.integer({ min: 1, max: 23 });
-  const roundTrip = fc.asyncProperty(
-    side,
-    side,
-    fc.array(fc.nat(3), { minLength: 1 }),
-    async (width, height, pattern) => {
-      const [artery, vein] = [0, 1].map((bit) => ({
-        width,
-        height,
-        data: new Uint8Array(width * height).map((_, i) => (pattern[i % pattern.length] >> bit) & 1),
-      }));
-      const source = { header: { ...header, Rows: height, Columns: width }, frame: 1, isDicom: true };
-      const backend = ([undefined, 'webgpu', 'wasm', 'native'] as const)[width % 4];
-      const written = { ...provenance, backend, isRepaired: width > 10, isEdited: height > 10 };
-      expect(await readSeg(writeSeg({ artery, vein }, source, written).bytes, source)).toMatchObject({
-        masks: { artery, vein },
-        provenance: written,
-      });
-    },
-  );
+  const roundTrip = fc.property(side, side, fc.array(fc.nat(3), { minLength: 1 }), async (width, height, pattern) => {
+    const [artery, vein] = [0, 1].map((bit) => ({
+      width,
+      height,
+      data: new Uint8Array(width * height).map((_, i) => (pattern[i % pattern.length] >> bit) & 1),
+    }));
+    const source = { header: { ...header, Rows: height, Columns: width }, frame: 1, isDicom: true };
+    const backend = ([undefined, 'webgpu', 'wasm', 'native'] as const)[width % 4];
+    const written = { ...provenance, backend, isRepaired: width > 10, isEdited: height > 10 };
+    expect(await readSeg(writeSeg({ artery, vein }, source, written).bytes, source)).toMatchObject({
+      masks: { artery, vein },
+      provenance: written,
+    });
+  });
   await fc.assert(roundTrip, { seed: 1, numRuns: 40 });
 });
 

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
-import { mapClasses } from '../../src/classes.ts';
 import { labelsFromMasks, masksFromLabels } from '../../src/evaluation/labels.ts';
 import { resizeMask, scoreMasks } from '../../src/evaluation/score.ts';
 import { differenceOf, summarise } from '../../src/evaluation/summary.ts';
+import { mapClasses } from '../../src/image/classes.ts';
 
 const row = (...colours: number[][]) => ({ width: colours.length, height: 1, data: new Uint8Array(colours.flat()) });
 const read = (...colours: number[][]) => mapClasses(masksFromLabels(row(...colours)), ({ data }) => data.join(''));
@@ -30,8 +30,8 @@ test('an empty picture has empty classes, so that it scores 0 rather than droppi
   expect(read(BLACK, BLACK)).toEqual({ artery: '00', vein: '00' });
 });
 
-test('labels survive being read and written', () => {
-  fc.assert(
+test('labels survive being read and written', async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(BLACK, RED, GREEN, BLUE, WHITE), { minLength: 1, maxLength: 40 }),
       (colours) => {

@@ -1,7 +1,7 @@
+import * as fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { scratchFolder } from '../../scripts/scratch-folder.ts';
-import * as fc from 'fast-check';
 import { nearestDistances } from '../../src/evaluation/distances.ts';
 import { countMatches, findJunctions } from '../../src/evaluation/junctions.ts';
 import { compareMasks, type Scores } from '../../src/evaluation/metrics.ts';
@@ -78,9 +78,9 @@ describe('empty masks', () => {
   });
 });
 
-test('nearest distances equal a search of every pair', () => {
+test('nearest distances equal a search of every pair', async () => {
   const pixels = fc.uniqueArray(fc.nat(13 * 17 - 1), { maxLength: 25 }).map((list) => new Int32Array(list).sort());
-  fc.assert(
+  await fc.assert(
     fc.property(pixels, pixels, fc.constantFrom(0.5, 2, 3.7, Infinity), (sources, targets, limit) => {
       const expected = [...sources]
         .map((a) => Math.min(...[...targets].map((b) => distance(pointOf(a, 13), pointOf(b, 13)))))
@@ -100,13 +100,14 @@ describeWith(pythonModule('skimage'))('against scikit-image and SciPy', () => {
     const cell = fc.noBias(fc.nat(99)).map((roll) => (roll < density ? '1' : '0'));
     return fc.array(fc.string({ unit: cell, minLength: 31, maxLength: 31 }), { minLength: 24, maxLength: 24 });
   });
-  const pairs = [
-    ...fc.sample(fc.tuple(noise, noise), { ...SEED, numRuns: 150 }),
-    ...monai.cases.map(({ predicted, reference }) => [predicted, reference]),
-  ];
+  let pairs: string[][][];
   let expected: { skeleton: number[]; scores: Scores }[];
 
-  beforeAll(() => {
+  beforeAll(async () => {
+    pairs = [
+      ...(await fc.sample(fc.tuple(noise, noise), { ...SEED, numRuns: 150 })),
+      ...monai.cases.map(({ predicted, reference }) => [predicted, reference]),
+    ];
     const folder = scratchFolder();
     writeFileSync(path.join(folder, 'pairs.json'), JSON.stringify(pairs));
     expected = runPython(path.join(import.meta.dirname, 'reference.py'), path.join(folder, 'pairs.json'));

@@ -1,6 +1,6 @@
+import { findFieldOfView } from '../../src/image/field-of-view.ts';
 import { areaOfSpans } from '../../src/image/hull.ts';
 import type { RgbImage } from '../../src/image/image.ts';
-import { findFieldOfView } from '../../src/segmentation/field-of-view.ts';
 
 const [SIDE, RADIUS] = [400, 150];
 

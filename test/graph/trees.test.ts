@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import * as fc from 'fast-check';
+import { spawnSync } from 'node:child_process';
+import { describeTrees, toGraphMl, type VesselTrees } from '../../src/graph/describe-trees.ts';
+import { rootTrees } from '../../src/graph/trees.ts';
 import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
 import { distance } from '../../src/image/image.ts';
-import { describeTrees, toGraphMl, type VesselTrees } from '../../src/trees/export.ts';
-import { rootTrees } from '../../src/trees/trees.ts';
 import { describeWith, pythonModule } from '../support/programs.ts';
 import { anyBars, SEEDED } from './arbitraries.ts';
 import { draw, place, POSES, UPRIGHT, type Bar } from './shapes.ts';
@@ -56,8 +56,8 @@ test('a loop is broken at its thinnest link', () => {
   expect(branches.filter(({ closesLoop }) => closesLoop)).toEqual([branches.toSorted((a, b) => a.width - b.width)[0]]);
 });
 
-test('in any tangle, each node but a root is fed once, and parents and children agree', () => {
-  fc.assert(
+test('in any tangle, each node but a root is fed once, and parents and children agree', async () => {
+  await fc.assert(
     fc.property(anyBars, (bars) => {
       const graph = buildVesselGraph(draw(bars));
       const { trees, branches } = rootTrees(graph, { x: 10, y: 64, radius: 8 });

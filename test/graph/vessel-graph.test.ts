@@ -98,8 +98,8 @@ test('an empty mask has no largest tree', () => {
   expect(metricsOf(draw([]))).toMatchObject({ components: 0, length: 0, loops: 0, largestTreeShare: undefined });
 });
 
-test('a fork of any pose stays one fork', () => {
-  fc.assert(
+test('a fork of any pose stays one fork', async () => {
+  await fc.assert(
     fc.property(anyPose, (pose) => {
       expect(metricsOf(draw(Y, pose))).toMatchObject({ bifurcations: 1, looseEnds: 3, loops: 0 });
     }),
@@ -111,7 +111,7 @@ describe.each([
   ['tangles', anyBars.map((bars) => draw(bars))],
   ['noise', anyNoise],
 ])('on %s', (_, anyMask) => {
-  const holds = (check: (mask: Mask) => void): void => fc.assert(fc.property(anyMask, check), SEEDED);
+  const holds = (check: (mask: Mask) => void) => fc.assert(fc.property(anyMask, check), SEEDED);
 
   test('each segment runs between its nodes, which list it', () =>
     holds((mask) => {

@@ -3,8 +3,8 @@ import { findRuns } from '../../src/image/components.ts';
 import { emptyMask, type Mask } from '../../src/image/image.ts';
 import { hubbard, knudtson } from '../../src/measure/equivalents.ts';
 import { fractalDimensions } from '../../src/measure/fractal.ts';
-import { inferSide } from '../../src/measure/landmarks.ts';
 import { chooseScale } from '../../src/measure/scale.ts';
+import { inferSide } from '../../src/measure/side.ts';
 import { square } from './support/shapes.ts';
 
 test.each<['artery' | 'vein', number[], number]>([

@@ -1,12 +1,13 @@
 import * as fc from 'fast-check';
 import { findRuns } from '../../src/image/components.ts';
+import { fitCircle } from '../../src/image/geometry.ts';
 import { distance, emptyMask, pointOf, type Mask } from '../../src/image/image.ts';
+import { countPixels, isInSector, zoneAround, type Sector } from '../../src/image/sector.ts';
+import { toSquare } from '../../src/image/square-pixels.ts';
 import { evenlySpaced, fitCurve } from '../../src/measure/curve.ts';
-import { fitCircle } from '../../src/measure/geometry.ts';
 import { measureVessels } from '../../src/measure/measure.ts';
-import { REGIONS, sectorOf, zoneAround } from '../../src/measure/regions.ts';
-import { chooseScale, toSquare } from '../../src/measure/scale.ts';
-import { countPixels, isInSector, type Sector } from '../../src/measure/sector.ts';
+import { REGIONS, sectorOf } from '../../src/measure/regions.ts';
+import { chooseScale } from '../../src/measure/scale.ts';
 import { sparsityOf } from '../../src/measure/sparsity.ts';
 import { unionOfRuns } from '../../src/measure/union.ts';
 import { quantitiesOf } from '../../src/report/rows.ts';
@@ -36,8 +37,8 @@ test('zones B and C have the areas of their rings', () => {
   expect(c / 659_734).toBeCloseTo(1, 3);
 });
 
-test('counting a region by rows gives what testing each pixel does', () => {
-  fc.assert(
+test('counting a region by rows gives what testing each pixel does', async () => {
+  await fc.assert(
     fc.property(
       mask,
       disc,
@@ -62,8 +63,8 @@ test.each([-300, 300])('superior is up and temporal faces a fovea at x = %d', (x
   expect(holding).toEqual(['whole', 'superior', 'temporal', 'superotemporal', 'etdrs', 'etdrs_outer_superior']);
 });
 
-test('the union of runs is the runs of the union', () => {
-  fc.assert(
+test('the union of runs is the runs of the union', async () => {
+  await fc.assert(
     fc.property(mask, mask, (a, b) => {
       const both: Mask = { ...a, data: a.data.map((value, pixel) => value | b.data[pixel]) };
       expect(unionOfRuns(findRuns(a), findRuns(b))).toEqual(findRuns(both));
@@ -71,8 +72,8 @@ test('the union of runs is the runs of the union', () => {
   );
 });
 
-test('a circle is recovered from a third of it', () => {
-  fc.assert(
+test('a circle is recovered from a third of it', async () => {
+  await fc.assert(
     fc.property(disc, between(0, 360), (circle, start) => {
       const found = fitCircle(curve(20, (t) => polar(start + 120 * t, circle.radius, circle)))!;
       expect(distance(found, circle) + Math.abs(found.radius - circle.radius)).toBeLessThan(1e-6);
@@ -80,8 +81,8 @@ test('a circle is recovered from a third of it', () => {
   );
 });
 
-test('smoothing leaves an arc where it is, to its ends, and finds its curvature', () => {
-  fc.assert(
+test('smoothing leaves an arc where it is, to its ends, and finds its curvature', async () => {
+  await fc.assert(
     fc.property(point, between(30, 200), between(0, 360), (centre, radius, start) => {
       for (const at of fitCurve(
         evenlySpaced(
@@ -105,8 +106,8 @@ test('sparsity is the mean distance to the nearest vessel', () => {
   expect(largest).toBe(400);
 });
 
-test('any masks and landmarks give finite values or reasons, under distinct ids', () => {
-  fc.assert(
+test('any masks and landmarks give finite values or reasons, under distinct ids', async () => {
+  await fc.assert(
     fc.property(
       mask,
       mask,

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
-import { mapClasses } from '../../src/classes.ts';
 import { buildVesselGraph } from '../../src/graph/vessel-graph.ts';
+import { mapClasses } from '../../src/image/classes.ts';
 import { emptyMask, valueAt, type Mask } from '../../src/image/image.ts';
 import { compareMeasurements } from '../../src/measure/compare.ts';
 import { knudtson } from '../../src/measure/equivalents.ts';

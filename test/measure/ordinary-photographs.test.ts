@@ -1,6 +1,12 @@
 import sharp from 'sharp';
-import { createSegmenter, measurementRow, measureSegmentation, readPhotograph, sharpReader } from '../../cli/index.ts';
-import type { RgbImage, Segmenter } from '../../cli/index.ts';
+import type { RgbImage, Segmenter } from '../../library/index.ts';
+import {
+  createSegmenter,
+  measurementRow,
+  measureSegmentation,
+  readPhotograph,
+  sharpReader,
+} from '../../library/index.ts';
 import type { Row } from '../../src/report/rows.ts';
 import { photographOf, SAMPLE } from '../support/photographs.ts';
 import { dicomOf, fault, resized, sharpOf } from '../support/variants.ts';

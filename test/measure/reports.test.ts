@@ -1,18 +1,18 @@
+import { stringify } from 'csv-stringify/sync';
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { scratchFolder } from '../../scripts/scratch-folder.ts';
-import { stringify } from 'csv-stringify/sync';
 import { readSr } from '../../src/dicom/read-sr.ts';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
 import { writeSr } from '../../src/dicom/write-sr.ts';
+import type { Source } from '../../src/image/photograph.ts';
+import { provenanceOf } from '../../src/inference/models.ts';
 import { measureVessels, type MeasureInput } from '../../src/measure/measure.ts';
-import type { Source } from '../../src/photograph.ts';
 import type { Quality } from '../../src/quality/quality.ts';
 import { CSV_OPTIONS } from '../../src/report/csv.ts';
 import { reportPage } from '../../src/report/page.ts';
 import { measurementJson, measurementRow, quantitiesOf } from '../../src/report/rows.ts';
-import { provenanceOf } from '../../src/segmentation/models.ts';
 import { dciodvfyErrors, describeWith, program, pythonModule, runPython } from '../support/programs.ts';
 import { ARTERY_WIDTHS, drawEye, EYE_SIDE, spokes } from './support/shapes.ts';
 

@@ -1,5 +1,4 @@
 import * as fc from 'fast-check';
-import { copyMasks, mapClasses, type ByClass, type VesselMasks } from '../../src/classes.ts';
 import {
   joinPoints,
   removeFragment,
@@ -7,8 +6,9 @@ import {
   type JoinGuide,
   type SwapOptions,
 } from '../../src/edit/corrections.ts';
-import { applyEdit, type Edit } from '../../src/edit/edit.ts';
 import { buildVesselGraph, type VesselGraph } from '../../src/graph/vessel-graph.ts';
+import { copyMasks, mapClasses, type ByClass, type VesselMasks } from '../../src/image/classes.ts';
+import { applyEdit, type Edit } from '../../src/image/edit.ts';
 import type { Mask, Point, RgbImage } from '../../src/image/image.ts';
 import { median } from '../../src/statistics.ts';
 import { anyBars, SEEDED } from '../graph/arbitraries.ts';
@@ -129,9 +129,9 @@ test('a vessel without a class cannot be swapped', () => {
 
 const anyClick: fc.Arbitrary<Point> = fc.record({ x: fc.nat(127), y: fc.nat(127) });
 
-test('a swap in any tangle neither adds nor loses a vessel pixel', () => {
+test('a swap in any tangle neither adds nor loses a vessel pixel', async () => {
   const union = ({ artery, vein }: VesselMasks): string => artery!.data.map((set, at) => set | vein!.data[at]).join('');
-  fc.assert(
+  await fc.assert(
     fc.property(anyBars, anyBars, anyClick, fc.boolean(), (arteries, veins, click, downstream) => {
       const masks = { artery: draw(arteries), vein: draw(veins) };
       expect(union(edited(masks, swapVessel(masks, graphsOf(masks), click, 50, { downstream }) ?? {}))).toBe(
@@ -142,10 +142,10 @@ test('a swap in any tangle neither adds nor loses a vessel pixel', () => {
   );
 });
 
-test('a vessel extended to any point stays one piece and reaches it', () => {
+test('a vessel extended to any point stays one piece and reaches it', async () => {
   const masks = { vessel: draw([[-10, 0, 10, 0, 2]]) };
   const [graphs, guide] = [graphsOf(masks), photographOf(draw(Y))];
-  fc.assert(
+  await fc.assert(
     fc.property(anyClick, (click) => {
       const { vessel } = edited(masks, joinPoints(masks, graphs, [place(10, 0, UPRIGHT), click], 0, guide) ?? {});
       expect([countPieces(vessel), vessel!.data[click.y * 128 + click.x]]).toEqual([1, 1]);

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
-import { copyMasks } from '../../src/classes.ts';
-import { applyEdit, invertEdit } from '../../src/edit/edit.ts';
+import { copyMasks } from '../../src/image/classes.ts';
+import { applyEdit, invertEdit } from '../../src/image/edit.ts';
 import { distance } from '../../src/image/image.ts';
+import { masksOf } from '../../src/inference/prediction.ts';
 import { propagateBeliefs } from '../../src/repair/beliefs.ts';
 import { repairMasks } from '../../src/repair/repair.ts';
-import { masksOf } from '../../src/segmentation/prediction.ts';
 import { anyBars, SEEDED } from '../graph/arbitraries.ts';
 import { cross, place, UPRIGHT, Y, type Bar } from '../graph/shapes.ts';
 import { areEqual, classesAt, countPieces, predictionOf, type Scene } from './scene.ts';
@@ -121,9 +121,9 @@ test('a red-free photograph is bridged, without a disc', () => {
   expect(countPieces(masks.vessel)).toBe(1);
 });
 
-test('on any scene, repairs can be applied and taken back in any order, and stay in the field', () => {
+test('on any scene, repairs can be applied and taken back in any order, and stay in the field', async () => {
   const anyScene = fc.record({ faint: anyBars, arteries: anyBars, veins: anyBars, unsureVeins: anyBars });
-  fc.assert(
+  await fc.assert(
     fc.property(anyScene, fc.nat(), (scene, shift) => {
       const prediction = predictionOf(scene);
       prediction.field.left.forEach((_, y) => (prediction.field.left[y] = y >> 2));
@@ -146,9 +146,9 @@ test('on any scene, repairs can be applied and taken back in any order, and stay
   );
 });
 
-test('beliefs on a chain are those that trying every labelling gives', () => {
+test('beliefs on a chain are those that trying every labelling gives', async () => {
   const anyLeanings = fc.array(fc.integer({ min: -9, max: 9 }), { minLength: 2, maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(anyLeanings, fc.nat(9), (leanings, change) => {
       const factors = leanings
         .slice(1)

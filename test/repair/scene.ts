@@ -1,7 +1,7 @@
-import type { VesselMasks } from '../../src/classes.ts';
+import type { VesselMasks } from '../../src/image/classes.ts';
 import { findComponents } from '../../src/image/components.ts';
 import { valueAt, type Mask } from '../../src/image/image.ts';
-import type { Prediction } from '../../src/segmentation/prediction.ts';
+import type { Prediction } from '../../src/inference/prediction.ts';
 import { draw, place, UPRIGHT, type Bar, type Pose } from '../graph/shapes.ts';
 
 /** What a made-up network sees. Later kinds are drawn over earlier ones. */

@@ -1,7 +1,7 @@
 // What test/fixtures/dicom/manifest.json expects, for the viewer and the command line alike.
 import sharp from 'sharp';
-import { encodePng } from '../../cli/platform/encode.ts';
-import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../../src/classes.ts';
+import { encodePng } from '../../library/encode.ts';
+import { mapClasses, sizeOf, unionOf, type VesselMasks } from '../../src/image/classes.ts';
 import { emptyMask, valueAt } from '../../src/image/image.ts';
 import manifest from '../fixtures/dicom/manifest.json' with { type: 'json' };
 import { diceOf, photographOf } from './photographs.ts';

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { sharpReader } from '../../cli/platform/raster.ts';
-import type { VesselMasks } from '../../src/classes.ts';
+import { sharpReader } from '../../library/raster.ts';
 import { masksFromLabels } from '../../src/evaluation/labels.ts';
+import type { VesselMasks } from '../../src/image/classes.ts';
 import type { Mask } from '../../src/image/image.ts';
-import { readPhotograph, type Photograph } from '../../src/photograph.ts';
+import type { Photograph } from '../../src/image/photograph.ts';
+import { readPhotograph } from '../../src/pipeline/read-photograph.ts';
 import { ROOT } from './programs.ts';
 
 export const SAMPLE = path.join(ROOT, 'samples/retina.jpg');

@@ -1,6 +1,6 @@
 import type { Browser, Page } from 'playwright-core';
 import { BUILDS, MAX_THREADS, type BrowserBackend } from '../../extension/src/worker/builds.ts';
-import type { Network } from '../../src/segmentation/network.ts';
+import type { Network } from '../../src/inference/network.ts';
 
 /** A bare page of the viewer's site. Its `openGraph(i, options)` gives a session of the i-th file, and `ort` is the runtime. */
 export async function runtimePage(

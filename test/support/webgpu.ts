@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../../cli/platform/model.ts';
 import type { BrowserBackend } from '../../extension/src/worker/builds.ts';
+import { modelPath } from '../../library/model.ts';
 import runtime from '../../node_modules/onnxruntime-web/package.json' with { type: 'json' };
-import { CHECK_TOLERANCE } from '../../src/segmentation/check.ts';
-import type { ModelName } from '../../src/segmentation/models.ts';
-import { prepare } from '../../src/segmentation/prediction.ts';
+import { CHECK_TOLERANCE } from '../../src/inference/check.ts';
+import type { ModelName } from '../../src/inference/models.ts';
+import { prepare } from '../../src/inference/prediction.ts';
 import { sha256 } from './highdicom.ts';
 import { diceOf, photographOf, SAMPLE } from './photographs.ts';
 import { ROOT } from './programs.ts';

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
-import { MODELS, provenanceOf } from '../../src/segmentation/models.ts';
+import { MODELS, provenanceOf } from '../../src/inference/models.ts';
 import { sha256 } from '../support/highdicom.ts';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
 import { describeWith } from '../support/programs.ts';

@@ -6,14 +6,14 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
-import { sharpReader } from '../../cli/platform/raster.ts';
-import type { VesselMasks } from '../../src/classes.ts';
+import { sharpReader } from '../../library/raster.ts';
 import { readDataset } from '../../src/dicom/dataset.ts';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
+import type { VesselMasks } from '../../src/image/classes.ts';
 import { emptyMask, type RgbImage } from '../../src/image/image.ts';
-import { readPhotograph } from '../../src/photograph.ts';
-import { provenanceOf } from '../../src/segmentation/models.ts';
+import { provenanceOf } from '../../src/inference/models.ts';
+import { readPhotograph } from '../../src/pipeline/read-photograph.ts';
 import { CAUSES, expectNearly, GOOD, mirroredClean, NAMES, NEARLY, ofKind, stemOf } from '../support/fixture-table.ts';
 import { saved } from '../support/highdicom.ts';
 import { bytesOf, isSame, photographOf, SAMPLE } from '../support/photographs.ts';
@@ -21,8 +21,8 @@ import { dciodvfyErrors, describeWith, program, ROOT } from '../support/programs
 import { bmpOf, dicomOf, fault, resized, sharpOf, twelveBitsInSixteen } from '../support/variants.ts';
 import {
   CHROMIUM,
-  customise,
   countPixels,
+  customise,
   launchChromium,
   serveViewer,
   Viewer,

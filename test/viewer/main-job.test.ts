@@ -1,10 +1,10 @@
 import { unzipSync } from 'fflate';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
-import type { VesselMasks } from '../../src/classes.ts';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity.ts';
-import { findFieldOfView } from '../../src/segmentation/field-of-view.ts';
+import type { VesselMasks } from '../../src/image/classes.ts';
+import { findFieldOfView } from '../../src/image/field-of-view.ts';
 import { readWithHighdicom, saved, sha256 } from '../support/highdicom.ts';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
 import { dciodvfyErrors, describeWith, program, pythonModule, ROOT } from '../support/programs.ts';

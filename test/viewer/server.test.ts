@@ -3,9 +3,9 @@ import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'nod
 import { request, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Listing } from '../../src/listing.ts';
-import { bytesOf, FIXTURES, SAMPLE } from '../support/photographs.ts';
 import { scratchFolder } from '../../scripts/scratch-folder.ts';
+import type { Listing } from '../../src/pipeline/listing.ts';
+import { bytesOf, FIXTURES, SAMPLE } from '../support/photographs.ts';
 import { serveViewer, type RunningViewer } from '../support/viewer.ts';
 
 let server: RunningViewer;

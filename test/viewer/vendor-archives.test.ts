@@ -1,7 +1,7 @@
 import type { Browser } from 'playwright-core';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
 import { emptyMask } from '../../src/image/image.ts';
-import { provenanceOf } from '../../src/segmentation/models.ts';
+import { provenanceOf } from '../../src/inference/models.ts';
 import { bytesOf, photographOf } from '../support/photographs.ts';
 import { describeWith } from '../support/programs.ts';
 import { startArchive, type Vendor } from '../support/vendor-archives.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
-import { modelPath } from '../../cli/platform/model.ts';
-import { MODEL_NAMES } from '../../src/segmentation/models.ts';
+import { modelPath } from '../../library/model.ts';
+import { MODEL_NAMES } from '../../src/inference/models.ts';
 import { describeWith } from '../support/programs.ts';
 import { runtimePage } from '../support/runtime-page.ts';
 import { CHROMIUM, serveViewer, type RunningViewer } from '../support/viewer.ts';

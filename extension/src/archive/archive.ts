@@ -1,8 +1,8 @@
 import type { DicomFile } from '../../../src/dicom/write.ts';
 import type { Catalogue } from '../files/catalogue.ts';
 import { FILES_SOURCE } from '../ids.ts';
-import { t } from '../ohif/translate.ts';
 import type { Instance, Managers } from '../ohif/types.ts';
+import { t } from '../translate.ts';
 import type { Connection } from './connection.ts';
 import { retrieveInstance, storeInstance } from './dicomweb.ts';
 

@@ -1,4 +1,4 @@
-import { t } from '../ohif/translate.ts';
+import { t } from '../translate.ts';
 
 export interface Answer {
   status: number;

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../src/errors.ts';
-import { t } from '../ohif/translate.ts';
 import type { Managers, Services } from '../ohif/types.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { pathOf, readJson, search, TAGS, valueOf, type Attributes } from './dicomweb.ts';
 
 /** The part of OHIF's DICOMweb data source that we replace or call. */

@@ -1,8 +1,8 @@
 // The transactions of PS3.18 that we use, in the ways that archives differ: docs/archive.md.
 import { getMultipartBoundary, parseMultipart } from '@remix-run/multipart-parser';
 import type { DicomFile } from '../../../src/dicom/write.ts';
-import { t } from '../ohif/translate.ts';
 import type { Instance } from '../ohif/types.ts';
+import { t } from '../translate.ts';
 import type { Answer, Connection } from './connection.ts';
 
 /** A data set in DICOM JSON. */

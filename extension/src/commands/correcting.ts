@@ -1,12 +1,12 @@
-import type { VesselClass } from '../../../src/classes.ts';
 import { joinPoints, removeFragment, swapVessel } from '../../../src/edit/corrections.ts';
-import { clipEdit, type Edit } from '../../../src/edit/edit.ts';
+import type { VesselClass } from '../../../src/image/classes.ts';
+import { clipEdit, type Edit } from '../../../src/image/edit.ts';
 import type { Point } from '../../../src/image/image.ts';
 import { strokePixels } from '../../../src/image/stroke.ts';
-import { t } from '../ohif/translate.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Result } from '../reading/result.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { leaveOut, moveLandmark } from './measuring.ts';
 
 /** How near a click must be to a vessel, in screen pixels. */

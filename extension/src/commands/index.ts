@@ -1,10 +1,10 @@
-import type { VesselClass } from '../../../src/classes.ts';
+import type { VesselClass } from '../../../src/image/classes.ts';
 import type { Point } from '../../../src/image/image.ts';
-import { MODEL_NAMES, type ModelName } from '../../../src/segmentation/models.ts';
+import { MODEL_NAMES, type ModelName } from '../../../src/inference/models.ts';
 import { openFiles } from '../files/drop.ts';
-import { t } from '../ohif/translate.ts';
 import type { Session } from '../reading/session.ts';
 import type { Tool } from '../reading/view.ts';
+import { t } from '../translate.ts';
 import type { BrowserBackend } from '../worker/builds.ts';
 import { Runner } from '../worker/runner.ts';
 import { moveCursor, useTool } from './correcting.ts';

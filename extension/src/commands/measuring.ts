@@ -1,14 +1,14 @@
-import { sizeOf, type VesselMasks } from '../../../src/classes.ts';
 import { InputError } from '../../../src/errors.ts';
+import { sizeOf, type VesselMasks } from '../../../src/image/classes.ts';
+import { distanceToLine } from '../../../src/image/geometry.ts';
 import { distance, type Point } from '../../../src/image/image.ts';
-import { distanceToLine } from '../../../src/measure/geometry.ts';
-import type { Landmarks } from '../../../src/measure/landmarks.ts';
+import type { Landmarks } from '../../../src/inference/landmarks.ts';
 import type { MeasuredVessel } from '../../../src/measure/measurement.ts';
 import { requirePlausibleScale } from '../../../src/measure/scale.ts';
-import { t } from '../ohif/translate.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Result } from '../reading/result.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { originOf } from './segmenting.ts';
 
 /** Of the field's side, for a disc that the reader places. */

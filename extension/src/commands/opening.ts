@@ -1,13 +1,13 @@
-import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes.ts';
 import { newestFirst } from '../../../src/dicom/moment.ts';
 import type { StoredSeg } from '../../../src/dicom/read-seg.ts';
+import { COMPREHENSIVE_SR } from '../../../src/dicom/sop-classes.ts';
 import { InputError, messageOf } from '../../../src/errors.ts';
+import { BACKEND_LABELS } from '../../../src/inference/models.ts';
 import { choicesOf } from '../../../src/measure/choices.ts';
-import { BACKEND_LABELS } from '../../../src/segmentation/models.ts';
-import { t } from '../ohif/translate.ts';
 import type { Instance } from '../ohif/types.ts';
 import type { Reading, SavedSeg } from '../reading/reading.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { adopt, mayReplace, originOf, showSegmented, warmUp } from './segmenting.ts';
 
 /**

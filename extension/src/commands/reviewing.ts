@@ -1,8 +1,8 @@
 import { pointOf, type Point } from '../../../src/image/image.ts';
-import { t } from '../ohif/translate.ts';
 import { fragmentsOf } from '../reading/result.ts';
 import type { Session } from '../reading/session.ts';
 import type { Highlight } from '../reading/view.ts';
+import { t } from '../translate.ts';
 
 type Place = { highlight: Highlight; at: Point; text: string };
 

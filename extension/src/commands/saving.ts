@@ -5,10 +5,10 @@ import type { Measurements } from '../../../src/measure/measure.ts';
 import { measurementJson, measurementRow } from '../../../src/report/rows.ts';
 import { rememberSaved } from '../files/remember.ts';
 import { zipFiles } from '../files/zip.ts';
-import { t } from '../ohif/translate.ts';
 import type { Reading } from '../reading/reading.ts';
 import { haveSameMasks, type Draft, type Result } from '../reading/result.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 
 export type ExportFormat = 'seg' | 'sr' | 'report' | 'csv' | 'json';
 

@@ -1,9 +1,9 @@
 import { requireFitForNetworks } from '../../../src/dicom/suitability.ts';
-import { provenanceOf, type VesselModelName } from '../../../src/segmentation/models.ts';
-import { t } from '../ohif/translate.ts';
+import { provenanceOf, type VesselModelName } from '../../../src/inference/models.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Origin } from '../reading/result.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 
 /** Each network runs once a photograph, whoever asks first. */
 export function originOf({ engine }: Session, reading: Reading, model: VesselModelName): Promise<Origin> {

@@ -1,6 +1,6 @@
 import { InputError } from '../../../src/errors.ts';
-import type { ListedFile } from '../../../src/listing.ts';
-import { t } from '../ohif/translate.ts';
+import type { ListedFile } from '../../../src/pipeline/listing.ts';
+import { t } from '../translate.ts';
 
 export interface CatalogueEntry extends ListedFile {
   read(): Promise<Blob>;

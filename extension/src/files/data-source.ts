@@ -1,8 +1,8 @@
 import { DicomMetadataStore } from '@ohif/core';
 import { messageOf } from '../../../src/errors.ts';
-import type { Listing } from '../../../src/listing.ts';
-import { t } from '../ohif/translate.ts';
+import type { Listing } from '../../../src/pipeline/listing.ts';
 import type { DisplaySet } from '../ohif/types.ts';
+import { t } from '../translate.ts';
 import type { Catalogue, CatalogueEntry } from './catalogue.ts';
 
 interface StudyQuery {

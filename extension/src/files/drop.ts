@@ -1,13 +1,13 @@
 import { SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes.ts';
 import { requirePhotographClass } from '../../../src/dicom/suitability.ts';
 import { InputError, messageOf } from '../../../src/errors.ts';
-import type { Listing } from '../../../src/listing.ts';
+import type { Listing } from '../../../src/pipeline/listing.ts';
 import { scoreAgainst } from '../commands/measuring.ts';
 import { findSaved, openSaved } from '../commands/opening.ts';
 import { FILES_SOURCE, MODE_ROUTE } from '../ids.ts';
-import { t } from '../ohif/translate.ts';
 import type { Services } from '../ohif/types.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { unzipFiles } from './zip.ts';
 
 const MAX_NAMED = 5;

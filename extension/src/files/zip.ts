@@ -1,6 +1,6 @@
 import { unzipSync, zipSync } from 'fflate';
 import { InputError } from '../../../src/errors.ts';
-import { t } from '../ohif/translate.ts';
+import { t } from '../translate.ts';
 
 const MAX_UNZIPPED_BYTES = 1e9;
 

@@ -1,5 +1,5 @@
 import { PHOTOGRAPH_MODALITIES } from '../../../src/dicom/sop-classes.ts';
-import { t } from './translate.ts';
+import { t } from '../translate.ts';
 
 /** Whether the mode suits a study, from the modalities that the study list knows. */
 export function checkStudy(modalities: string): { valid: boolean; description: string } {

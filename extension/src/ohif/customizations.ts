@@ -1,7 +1,7 @@
 import { BINDINGS } from '../commands/keys.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { checkStudy } from './check-study.ts';
-import { t } from './translate.ts';
 import type { DisplaySet } from './types.ts';
 
 export function customizationModules(): object[] {

@@ -6,7 +6,7 @@ import {
 } from '../../../src/dicom/sop-classes.ts';
 import { LEFT_VIEWPORT, MODULE_IDS, TOOL_GROUP } from '../ids.ts';
 import type { Session } from '../reading/session.ts';
-import { t } from './translate.ts';
+import { t } from '../translate.ts';
 import type { Instance } from './types.ts';
 
 const SIDES: Record<string, string | undefined> = { L: 'Left eye', R: 'Right eye' };

@@ -1,4 +1,4 @@
-import type { Photograph } from '../../../src/photograph.ts';
+import type { Photograph } from '../../../src/image/photograph.ts';
 
 /** The grid on which Cornerstone draws a photograph and its labelmaps. */
 export interface Texture {

@@ -1,12 +1,7 @@
+// Imported for its effect: texts go through OHIF's i18next.
 import i18next from 'i18next';
+import { translateWith } from '../translate.ts';
 
-/** The English text is the key, in OHIF's i18next. Values are filled in afterwards, so that users' text stays text. */
-export function t(text: string, values: Record<string, string | number> = {}): string {
-  const translated = i18next.t(text, {
-    ns: 'RetinalVessels',
-    defaultValue: text,
-    keySeparator: false,
-    nsSeparator: false,
-  });
-  return translated.replace(/\{(\w+)\}/g, (placeholder, name: string) => String(values[name] ?? placeholder));
-}
+translateWith((text) =>
+  i18next.t(text, { ns: 'RetinalVessels', defaultValue: text, keySeparator: false, nsSeparator: false }),
+);

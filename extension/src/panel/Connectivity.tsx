@@ -1,8 +1,8 @@
 import React, { type ReactElement } from 'react';
-import { classEntries } from '../../../src/classes.ts';
 import type { ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
-import { t } from '../ohif/translate.ts';
+import { classEntries } from '../../../src/image/classes.ts';
 import type { Result } from '../reading/result.ts';
+import { t } from '../translate.ts';
 import { Check, CLASS_LABELS, Headings, HighlightRow, Section, Stepper, useSession } from './controls.tsx';
 
 const ROWS: Record<keyof ConnectivityMetrics, [label: string, explanation: string]> = {

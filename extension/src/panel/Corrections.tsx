@@ -1,9 +1,9 @@
 import React, { type ReactElement } from 'react';
-import { classEntries } from '../../../src/classes.ts';
-import { MAX_BRUSH_RADIUS } from '../commands/index.ts';
+import { classEntries } from '../../../src/image/classes.ts';
 import { brushClassOf } from '../commands/correcting.ts';
-import { t } from '../ohif/translate.ts';
+import { MAX_BRUSH_RADIUS } from '../commands/index.ts';
 import type { Result } from '../reading/result.ts';
+import { t } from '../translate.ts';
 import { REPAIR_COLOURS } from '../viewport/overlay.ts';
 import { Check, CLASS_LABELS, Command, Section, Stepper, ToolButton, useSession } from './controls.tsx';
 

@@ -1,8 +1,8 @@
 import React, { type ReactElement } from 'react';
-import { classEntries, type Rgb, type VesselClass } from '../../../src/classes.ts';
-import { t } from '../ohif/translate.ts';
+import { classEntries, type Rgb, type VesselClass } from '../../../src/image/classes.ts';
 import type { Result } from '../reading/result.ts';
 import type { ClassLook } from '../reading/view.ts';
+import { t } from '../translate.ts';
 import { css, DIFFERENCES, PALETTES } from '../viewport/palettes.ts';
 import { MARKERS } from '../viewport/pen.ts';
 import { Check, CLASS_LABELS, Section, useSession } from './controls.tsx';

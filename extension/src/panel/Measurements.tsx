@@ -1,13 +1,13 @@
 import React, { useState, type ReactElement } from 'react';
 import { compareMeasurements } from '../../../src/measure/compare.ts';
 import { formatQuantity, formatValue } from '../../../src/measure/format.ts';
-import { SIDE_NAMES } from '../../../src/measure/landmarks.ts';
 import type { Measurements as Values } from '../../../src/measure/measure.ts';
 import type { Measurement } from '../../../src/measure/measurement.ts';
 import { REGION_LABELS, REGIONS } from '../../../src/measure/regions.ts';
-import { t } from '../ohif/translate.ts';
+import { SIDE_NAMES } from '../../../src/measure/side.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Result } from '../reading/result.ts';
+import { t } from '../translate.ts';
 import { Check, Command, Headings, HighlightRow, Section, ToolButton, useSession } from './controls.tsx';
 
 const HEADLINES = 'headlines';

@@ -1,8 +1,8 @@
 import React, { useSyncExternalStore, type ReactElement } from 'react';
 import { RESEARCH_NOTICE } from '../../../src/product.ts';
 import { BINDINGS } from '../commands/keys.ts';
-import { t } from '../ohif/translate.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { Connectivity } from './Connectivity.tsx';
 import { Section, SessionContext } from './controls.tsx';
 import { Corrections, Repairs } from './Corrections.tsx';

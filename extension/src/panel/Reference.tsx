@@ -1,8 +1,8 @@
 import React, { useState, type ReactElement } from 'react';
 import { formatScore, METRIC_NAMES, METRICS } from '../../../src/evaluation/metrics.ts';
 import { SCORED_CLASSES, type ScoredClass } from '../../../src/evaluation/score.ts';
-import { t } from '../ohif/translate.ts';
 import type { Reading } from '../reading/reading.ts';
+import { t } from '../translate.ts';
 import { CLASS_LABELS, Headings, Section } from './controls.tsx';
 
 export function Reference({

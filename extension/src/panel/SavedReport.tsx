@@ -1,7 +1,7 @@
 import React, { type ReactElement } from 'react';
 import type { StoredReport } from '../../../src/dicom/read-sr.ts';
 import { formatQuantity } from '../../../src/measure/format.ts';
-import { t } from '../ohif/translate.ts';
+import { t } from '../translate.ts';
 import { Section } from './controls.tsx';
 
 /** The values as they were stored, which a later release may no longer compute in the same way. */

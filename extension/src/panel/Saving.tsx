@@ -1,8 +1,8 @@
 import React, { useRef, type ReactElement } from 'react';
 import { scoreAgainst } from '../commands/measuring.ts';
 import { describeSaved, masksOfSaved, openSaved } from '../commands/opening.ts';
-import { t } from '../ohif/translate.ts';
 import type { Reading } from '../reading/reading.ts';
+import { t } from '../translate.ts';
 import { Command, Section, useSession } from './controls.tsx';
 
 const EXPORTS = { sr: 'SEG and DICOM report', report: 'Printable report', csv: 'CSV', json: 'JSON' };

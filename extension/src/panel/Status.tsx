@@ -1,8 +1,8 @@
 import React, { type ReactElement } from 'react';
-import { mayBeMiscomputed } from '../../../src/segmentation/models.ts';
-import { t } from '../ohif/translate.ts';
+import { mayBeMiscomputed } from '../../../src/inference/models.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Result } from '../reading/result.ts';
+import { t } from '../translate.ts';
 import { Command, useSession } from './controls.tsx';
 
 const STAGES = {

@@ -1,8 +1,8 @@
 import React, { createContext, useContext, type ReactElement, type ReactNode } from 'react';
 import { BINDINGS, TOOLS } from '../commands/keys.ts';
-import { t } from '../ohif/translate.ts';
 import type { Session } from '../reading/session.ts';
 import type { Highlight, Tool } from '../reading/view.ts';
+import { t } from '../translate.ts';
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 

@@ -1,3 +1,5 @@
+import type { Connectivity } from '../../../src/graph/connectivity.ts';
+import type { VesselGraph } from '../../../src/graph/vessel-graph.ts';
 import {
   classEntries,
   copyMasks,
@@ -5,16 +7,14 @@ import {
   type ByClass,
   type VesselClass,
   type VesselMasks,
-} from '../../../src/classes.ts';
-import { applyEdit, type Edit } from '../../../src/edit/edit.ts';
-import type { Connectivity } from '../../../src/graph/connectivity.ts';
-import type { VesselGraph } from '../../../src/graph/vessel-graph.ts';
+} from '../../../src/image/classes.ts';
 import { findRuns, type Runs } from '../../../src/image/components.ts';
+import { applyEdit, type Edit } from '../../../src/image/edit.ts';
+import type { Landmarks } from '../../../src/inference/landmarks.ts';
+import type { Provenance } from '../../../src/inference/models.ts';
 import type { ReaderChoices } from '../../../src/measure/choices.ts';
-import type { Landmarks } from '../../../src/measure/landmarks.ts';
+import { lastResultCache } from '../../../src/measure/last-result.ts';
 import type { Measurements } from '../../../src/measure/measure.ts';
-import { rememberer } from '../../../src/measure/remember.ts';
-import type { Provenance } from '../../../src/segmentation/models.ts';
 import type { NetworkOutput } from '../worker/inference.ts';
 
 /** Masks as a network or a stored SEG gave them. Never changed. */
@@ -38,7 +38,7 @@ export interface Draft extends ReaderChoices {
 }
 
 let lastRevision = 0;
-const rememberRuns = rememberer<Runs>();
+const rememberRuns = lastResultCache<Runs>();
 
 /** Masks with their history, and what has been worked out from them. */
 export class Result {

@@ -1,10 +1,10 @@
-import type { VesselClass } from '../../../src/classes.ts';
 import { messageOf } from '../../../src/errors.ts';
+import type { VesselClass } from '../../../src/image/classes.ts';
 import { Archive } from '../archive/archive.ts';
 import { Connection } from '../archive/connection.ts';
 import type { Catalogue } from '../files/catalogue.ts';
-import { t } from '../ohif/translate.ts';
 import type { Cornerstone, Managers, Services } from '../ohif/types.ts';
+import { t } from '../translate.ts';
 import { Screen } from '../viewport/screen.ts';
 import { WorkerClient } from '../worker/client.ts';
 import { Engine } from '../worker/engine.ts';

@@ -1,5 +1,5 @@
-import type { VesselClass } from '../../../src/classes.ts';
 import type { ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
+import type { VesselClass } from '../../../src/image/classes.ts';
 import type { Point } from '../../../src/image/image.ts';
 import type { PaletteName } from '../viewport/palettes.ts';
 

@@ -1,11 +1,11 @@
 import React, { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Point } from '../../../src/image/image.ts';
-import type { Photograph } from '../../../src/photograph.ts';
+import type { Photograph } from '../../../src/image/photograph.ts';
 import { LEFT_VIEWPORT, RIGHT_VIEWPORT } from '../ids.ts';
 import { declareByteRanges } from '../ohif/images.ts';
-import { t } from '../ohif/translate.ts';
 import type { Reading } from '../reading/reading.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { Labelmaps } from './labelmaps.ts';
 import { layersOf } from './layers.ts';
 import { drawOverlay } from './overlay.ts';

@@ -1,8 +1,8 @@
 import React, { useEffect, useSyncExternalStore } from 'react';
 import { arrive } from '../commands/opening.ts';
-import { t } from '../ohif/translate.ts';
 import type { DisplaySet } from '../ohif/types.ts';
 import type { Session } from '../reading/session.ts';
+import { t } from '../translate.ts';
 import { PhotographView } from './PhotographView.tsx';
 
 export interface ViewportProps {

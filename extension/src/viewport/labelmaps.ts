@@ -1,6 +1,6 @@
 import type { Types } from '@cornerstonejs/core';
-import type { Rgb } from '../../../src/classes.ts';
-import type { Photograph } from '../../../src/photograph.ts';
+import type { Rgb } from '../../../src/image/classes.ts';
+import type { Photograph } from '../../../src/image/photograph.ts';
 import { gridModules, imageDataOf, imageOf } from '../ohif/images.ts';
 import { textureOf, toTexture } from '../ohif/texture.ts';
 import type { Cornerstone } from '../ohif/types.ts';

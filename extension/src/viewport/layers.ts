@@ -1,4 +1,4 @@
-import { classEntries, sizeOf, type VesselMasks } from '../../../src/classes.ts';
+import { classEntries, sizeOf, type VesselMasks } from '../../../src/image/classes.ts';
 import { findRuns, type Components } from '../../../src/image/components.ts';
 import { emptyMask } from '../../../src/image/image.ts';
 import type { Result } from '../reading/result.ts';

@@ -1,12 +1,12 @@
-import { classEntries } from '../../../src/classes.ts';
+import { classEntries } from '../../../src/image/classes.ts';
 import { formatWidth } from '../../../src/measure/format.ts';
 import type { Measurements } from '../../../src/measure/measure.ts';
 import type { Evidence } from '../../../src/measure/measurement.ts';
 import { vesselNear } from '../commands/measuring.ts';
-import { t } from '../ohif/translate.ts';
 import type { Result } from '../reading/result.ts';
 import type { Session } from '../reading/session.ts';
 import type { Display } from '../reading/view.ts';
+import { t } from '../translate.ts';
 import { MARKERS, type Pen } from './pen.ts';
 import { shapesOf } from './shapes.ts';
 

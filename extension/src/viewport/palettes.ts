@@ -1,4 +1,4 @@
-import { CLASS_COLOURS, type Rgb, type VesselClass } from '../../../src/classes.ts';
+import { CLASS_COLOURS, type Rgb, type VesselClass } from '../../../src/image/classes.ts';
 
 export const PALETTES = {
   standard: CLASS_COLOURS,

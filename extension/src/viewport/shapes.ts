@@ -1,6 +1,6 @@
-import { classEntries } from '../../../src/classes.ts';
 import type { Centreline } from '../../../src/graph/centreline.ts';
 import { segmentsOnLoops, type ClassConnectivity, type ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
+import { classEntries } from '../../../src/image/classes.ts';
 import type { Point } from '../../../src/image/image.ts';
 import type { Evidence } from '../../../src/measure/measurement.ts';
 import type { Result } from '../reading/result.ts';

@@ -1,8 +1,8 @@
 import { imageSize } from 'image-size';
 import { InputError } from '../../../src/errors.ts';
-import type { RasterFormat } from '../../../src/formats.ts';
+import type { RasterFormat } from '../../../src/image/formats.ts';
 import { requireSupportedSize, type RgbImage } from '../../../src/image/image.ts';
-import { requireBrowserFormat, requireReadableRaster, type RasterReader } from '../../../src/raster.ts';
+import { requireBrowserFormat, requireReadableRaster, type RasterReader } from '../../../src/image/raster.ts';
 import { decodeDeepPng, isDeepPng } from './deep-png.ts';
 
 /** Rows read at a time. A canvas of the whole photograph would be one more copy of it. */

@@ -1,4 +1,4 @@
-import type { Backend } from '../../../src/segmentation/models.ts';
+import type { Backend } from '../../../src/inference/models.ts';
 
 export type BrowserBackend = Exclude<Backend, 'native'>;
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../src/errors.ts';
-import type { ModelName, VesselModelName } from '../../../src/segmentation/models.ts';
-import { t } from '../ohif/translate.ts';
+import type { ModelName, VesselModelName } from '../../../src/inference/models.ts';
+import { t } from '../translate.ts';
 import type { BrowserBackend } from './builds.ts';
 import { Cancelled, isNamed } from './errors.ts';
 import type { NetworkOutput, Picture, Progress } from './inference.ts';

@@ -1,5 +1,5 @@
-import type { ModelName } from '../../../src/segmentation/models.ts';
-import { t } from '../ohif/translate.ts';
+import type { ModelName } from '../../../src/inference/models.ts';
+import { t } from '../translate.ts';
 import { Cancelled, TooSlow } from './errors.ts';
 import type { Runner } from './runner.ts';
 

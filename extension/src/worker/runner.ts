@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
-import type { ModelName } from '../../../src/segmentation/models.ts';
-import { t } from '../ohif/translate.ts';
+import type { ModelName } from '../../../src/inference/models.ts';
+import { t } from '../translate.ts';
 import type { Adapter } from './adapter.ts';
 import type { BrowserBackend } from './builds.ts';
 import { WorkerClient, type WorkerApi } from './client.ts';

@@ -1,5 +1,5 @@
 import type * as Ort from 'onnxruntime-web';
-import { networkOf, type Network } from '../../../src/segmentation/network.ts';
+import { networkOf, type Network } from '../../../src/inference/network.ts';
 import { POWER_PREFERENCE } from './adapter.ts';
 import { BUILDS, MAX_THREADS, type BrowserBackend } from './builds.ts';
 import { assetUrl } from './weights.ts';

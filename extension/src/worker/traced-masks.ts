@@ -1,5 +1,5 @@
-import { mapClasses, type ByClass, type VesselMasks } from '../../../src/classes.ts';
 import { buildVesselGraph, type VesselGraph } from '../../../src/graph/vessel-graph.ts';
+import { mapClasses, type ByClass, type VesselMasks } from '../../../src/image/classes.ts';
 import { paintRuns, type Runs } from '../../../src/image/components.ts';
 import { emptyMask, type Mask } from '../../../src/image/image.ts';
 

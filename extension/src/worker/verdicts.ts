@@ -1,5 +1,5 @@
 import metadata from '../../../package.json' with { type: 'json' };
-import { MODELS, type ModelName } from '../../../src/segmentation/models.ts';
+import { MODELS, type ModelName } from '../../../src/inference/models.ts';
 import type { BrowserBackend } from './builds.ts';
 
 /** A page cannot see a new driver, nor that the computer was only busy, so no verdict is final. */

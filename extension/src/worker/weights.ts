@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { MODELS, type ModelName } from '../../../src/segmentation/models.ts';
+import { MODELS, type ModelName } from '../../../src/inference/models.ts';
 import { DownloadError } from './errors.ts';
 
 export function assetUrl(file: string): string {

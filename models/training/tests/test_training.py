@@ -72,10 +72,10 @@ def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path, monkeypatch, r
     step, taken, killed = Run.step, [], set()
 
     def step_or_die(run):
-        if run.standing.step == 3 and run.out not in killed:
+        if run.status.step == 3 and run.out not in killed:
             killed.add(run.out)
             raise InterruptedError
-        taken.append(run.standing.step)
+        taken.append(run.status.step)
         step(run)
 
     monkeypatch.setattr(Run, "step", step_or_die)

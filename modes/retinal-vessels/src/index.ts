@@ -1,7 +1,8 @@
 import { EXTENSION_ID, MODE_ROUTE, MODULE_IDS, TOOL_GROUP } from '../../../extension/src/ids.ts';
 import { checkStudy } from '../../../extension/src/ohif/check-study.ts';
-import { t } from '../../../extension/src/ohif/translate.ts';
+import '../../../extension/src/ohif/translate.ts';
 import type { Managers } from '../../../extension/src/ohif/types.ts';
+import { t } from '../../../extension/src/translate.ts';
 import metadata from '../package.json' with { type: 'json' };
 import { setUpTools } from './tools.ts';
 

@@ -1,6 +1,6 @@
 import type { Enums } from '@cornerstonejs/tools';
-import { t } from '../../../extension/src/ohif/translate.ts';
 import type { Managers } from '../../../extension/src/ohif/types.ts';
+import { t } from '../../../extension/src/translate.ts';
 
 interface ToolUtilities {
   exports: { Enums: typeof Enums };

@@ -1,8 +1,8 @@
 import sharp, { type Sharp } from 'sharp';
-import { sharpReader } from '../../../cli/platform/raster.ts';
+import { sharpReader } from '../../../library/raster.ts';
+import { findFieldOfView, isInField } from '../../../src/image/field-of-view.ts';
 import { shrinkSpans } from '../../../src/image/hull.ts';
 import type { RgbImage } from '../../../src/image/image.ts';
-import { findFieldOfView, isInField } from '../../../src/segmentation/field-of-view.ts';
 
 export async function withSharp(image: RgbImage, change: (picture: Sharp) => Sharp): Promise<RgbImage> {
   const picture = sharp(image.data, { raw: { width: image.width, height: image.height, channels: 3 } });

@@ -1,7 +1,7 @@
-import type { VesselMasks } from '../../../src/classes.ts';
+import type { VesselMasks } from '../../../src/image/classes.ts';
+import type { Disc } from '../../../src/image/geometry.ts';
+import { distanceToLine } from '../../../src/image/geometry.ts';
 import { emptyMask, type Mask, type Point, type Size } from '../../../src/image/image.ts';
-import { distanceToLine } from '../../../src/measure/geometry.ts';
-import type { Disc } from '../../../src/measure/landmarks.ts';
 import { measureVessels, type MeasureInput, type Measurements } from '../../../src/measure/measure.ts';
 import type { Measurement } from '../../../src/measure/measurement.ts';
 

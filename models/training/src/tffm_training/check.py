@@ -1,4 +1,4 @@
-"""A fixed picture and each graph's answer to it. src/segmentation/check.ts holds a backend to them."""
+"""A fixed picture and each graph's answer to it. src/inference/check.ts holds a backend to them."""
 
 import base64
 import json

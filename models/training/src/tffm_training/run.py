@@ -23,7 +23,7 @@ SECONDS_BETWEEN_SAVES = 60
 
 
 @dataclass
-class Standing:
+class Status:
     """How far a run has come."""
 
     step: int = 0
@@ -47,7 +47,7 @@ class Run:
         teacher: Checkpoint | None,
         device: torch.device,
     ) -> None:
-        self.recipe, self.out, self.teacher, self.standing = recipe, out, teacher, Standing()
+        self.recipe, self.out, self.teacher, self.status = recipe, out, teacher, Status()
         self.task = load_task(recipe, data, device)
         if recipe.patience and not self.task.parts["watch"]:
             raise TrainingError(f"patience needs photographs to validate on, and {data} has none.")
@@ -65,18 +65,18 @@ class Run:
     @property
     def progress(self) -> float:
         """From 0 to 1, by whichever limit is nearest."""
-        recipe, standing = self.recipe, self.standing
+        recipe, status = self.recipe, self.status
         limits = (
-            (standing.step, recipe.steps),
-            (standing.step / self.task.steps_per_epoch, recipe.epochs),
-            (standing.seconds / 60, recipe.minutes),
+            (status.step, recipe.steps),
+            (status.step / self.task.steps_per_epoch, recipe.epochs),
+            (status.seconds / 60, recipe.minutes),
         )
         return min(1, max(spent / limit for spent, limit in limits if limit))
 
     @property
     def reports_due(self) -> int:
         if self.recipe.epochs:
-            return self.standing.step // self.task.steps_per_epoch
+            return self.status.step // self.task.steps_per_epoch
         return math.floor(self.progress * self.recipe.reports)
 
     def train(self) -> None:
@@ -84,22 +84,22 @@ class Run:
             self.resume()
         else:
             self.begin()
-        if not self.standing.finished:
+        if not self.status.finished:
             self.relabel()
-        standing, saved_at = self.standing, time.monotonic()
-        while not standing.finished:
+        status, saved_at = self.status, time.monotonic()
+        while not status.finished:
             began = time.monotonic()
             self.step()
-            standing.seconds += time.monotonic() - began
-            if self.reports_due > standing.reports or self.progress == 1:
+            status.seconds += time.monotonic() - began
+            if self.reports_due > status.reports or self.progress == 1:
                 began = time.monotonic()
                 self.report()
-                standing.seconds += time.monotonic() - began
+                status.seconds += time.monotonic() - began
             elif time.monotonic() - saved_at < SECONDS_BETWEEN_SAVES:
                 continue
             self.save()
             saved_at = time.monotonic()
-        log.info("Finished after %d steps. The weights are in %s", standing.step, self.out)
+        log.info("Finished after %d steps. The weights are in %s", status.step, self.out)
 
     def begin(self) -> None:
         if any(self.weights_path(learner).exists() for learner in self.learners):
@@ -112,16 +112,16 @@ class Run:
         self.save()
 
     def step(self) -> None:
-        standing, progress = self.standing, self.progress
-        if (due := sum(progress >= share for share in self.recipe.data.relabel_at)) > standing.relabellings:
-            standing.relabellings = due
+        status, progress = self.status, self.progress
+        if (due := sum(progress >= share for share in self.recipe.data.relabel_at)) > status.relabellings:
+            status.relabellings = due
             self.teachers = [copy.deepcopy(learner.average.state_dict()) for learner in self.learners]
             self.relabel()
-        batch = self.task.batch(standing.step)
+        batch = self.task.batch(status.step)
         for learner in self.learners:
-            loss = learner.step(batch, standing.step, progress)
-            standing.losses.setdefault(learner.variant, []).append(loss)
-        standing.step += 1
+            loss = learner.step(batch, status.step, progress)
+            status.losses.setdefault(learner.variant, []).append(loss)
+        status.step += 1
 
     def relabel(self) -> None:
         """By the teacher stage's network, and by this run's own as they stood at the last relabelling."""
@@ -136,8 +136,8 @@ class Run:
         """Records the averaged network's figures, and returns its loss."""
         scores = self.task.score(learner.average, part)
         for source, figures in scores.items():
-            where = {"step": self.standing.step, "variant": learner.variant, "part": part, "source": source}
-            self.standing.scores.append(where | figures)
+            where = {"step": self.status.step, "variant": learner.variant, "part": part, "source": source}
+            self.status.scores.append(where | figures)
             shown = ", ".join(
                 f"{name} {value:.{3 if name == 'loss' else 1}f}" for name, value in figures.items()
             )
@@ -146,18 +146,18 @@ class Run:
 
     def report(self) -> None:
         """With patience, each variant keeps its best weights, and all go on while any of them improves."""
-        standing, patience = self.standing, self.recipe.patience
-        standing.reports = self.reports_due
-        standing.reports_since_best += 1
+        status, patience = self.status, self.recipe.patience
+        status.reports = self.reports_due
+        status.reports_since_best += 1
         for learner in self.learners:
             loss = self.score(learner, "watch")
-            improved = loss < standing.best_loss.get(learner.variant, math.inf)
+            improved = loss < status.best_loss.get(learner.variant, math.inf)
             if improved:
-                standing.best_loss[learner.variant], standing.reports_since_best = loss, 0
+                status.best_loss[learner.variant], status.reports_since_best = loss, 0
             if improved or not patience:
                 write_checkpoint(self.weights_path(learner), learner.average, self.recipe.network)
-        standing.finished = self.progress == 1 or standing.reports_since_best == patience
-        if standing.finished and self.task.parts.get("test"):
+        status.finished = self.progress == 1 or status.reports_since_best == patience
+        if status.finished and self.task.parts.get("test"):
             for learner in self.learners:
                 read_checkpoint(self.weights_path(learner)).load_into(learner.average)
                 self.score(learner, "test")
@@ -166,19 +166,19 @@ class Run:
         return self.out / f"{learner.variant}.safetensors"
 
     def save(self) -> None:
-        standing = asdict(self.standing)
+        status = asdict(self.status)
         learners = [learner.state_dict() for learner in self.learners]
         with replacing(self.out / "run.json") as partial:
-            partial.write_text(json.dumps(self.plan | standing, indent=1))
+            partial.write_text(json.dumps(self.plan | status, indent=1))
         with replacing(self.out / "state.pt") as partial:
             torch.save(
-                {"plan": self.plan, "standing": standing, "learners": learners, "teachers": self.teachers},
+                {"plan": self.plan, "standing": status, "learners": learners, "teachers": self.teachers},
                 partial,
             )
         recent = (
-            f", {name} loss {sum(x[-20:]) / len(x[-20:]):.3f}" for name, x in self.standing.losses.items()
+            f", {name} loss {sum(x[-20:]) / len(x[-20:]):.3f}" for name, x in self.status.losses.items()
         )
-        log.info("step %d saved, %.0f%% done%s", self.standing.step, 100 * self.progress, "".join(recent))
+        log.info("step %d saved, %.0f%% done%s", self.status.step, 100 * self.progress, "".join(recent))
 
     def resume(self) -> None:
         state = torch.load(self.out / "state.pt", self.task.device, weights_only=True)
@@ -187,10 +187,10 @@ class Run:
                 f"{self.out} holds a run that differs in its {' and '.join(changed)}. "
                 "Repeat its command to resume it, or choose another folder."
             )
-        self.standing, self.teachers = Standing(**state["standing"]), state["teachers"]
+        self.status, self.teachers = Status(**state["standing"]), state["teachers"]
         for learner, saved in zip(self.learners, state["learners"], strict=True):
             learner.load_state_dict(saved)
-        log.info("Resumed at step %d", self.standing.step)
+        log.info("Resumed at step %d", self.status.step)
 
 
 def train_stages(
