@@ -4,8 +4,9 @@ import type { Photograph } from '../src/image/photograph.ts';
 import { findLandmarks, type Landmarks } from '../src/inference/landmarks.ts';
 import type { Provenance } from '../src/inference/models.ts';
 import { prepare, type Prediction } from '../src/inference/prediction.ts';
-import { runPipeline, type Stage } from '../src/pipeline/pipeline.ts';
+import { readingStartOf, runPipeline, type Stage } from '../src/pipeline/pipeline.ts';
 import type { Quality } from '../src/quality/quality.ts';
+import { newReading, provenanceOfReading, type Reading } from '../src/reading/reading.ts';
 import type { Repair } from '../src/repair/repair.ts';
 import { loadNetwork } from './load-network.ts';
 import { modelPath, resolveModel, type Model } from './model.ts';
@@ -34,6 +35,8 @@ export interface Segmentation {
   /** What `masks` has that the network's plain output does not. */
   repairs: Repair[];
   provenance: Provenance;
+  /** The same as one plain value, from which every output follows. */
+  reading: Reading;
 }
 
 export interface Segmenter {
@@ -54,12 +57,23 @@ export async function createSegmenter({ model: choice = 'tffm', threads }: Segme
       const { image } = photograph;
       const prepared = prepare(image, network.side);
       onStage?.('prepare');
-      const { masks, prediction, landmarks, quality, repairs } = await runPipeline({
+      const output = await runPipeline({
         ...{ image, prepared, network, isShipped: model.isShipped, repair, onStage },
         landmarks: () => findLandmarks(image, prepared.field, discNetwork),
       });
-      const provenance = { ...model.provenance, backend: network.backend, isRepaired: repair };
-      return { photograph, masks, prediction, landmarks, quality, repairs, provenance };
+      const provenance = { ...model.provenance, backend: network.backend };
+      const reading = newReading({ source: photograph, provenance, ...readingStartOf(output, repair) });
+      const { masks, prediction, landmarks, quality, repairs } = output;
+      return {
+        photograph,
+        masks,
+        prediction,
+        landmarks,
+        quality,
+        repairs,
+        provenance: provenanceOfReading(reading),
+        reading,
+      };
     },
   };
 }

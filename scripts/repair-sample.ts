@@ -1,4 +1,4 @@
-// Rebuilds the pictures and times in docs/repair.md from the sample photograph.
+// Rebuilds the times in docs/repair.md from the sample photograph.
 import path from 'node:path';
 import sharp from 'sharp';
 import { PACKAGE_ROOT } from '../library/package-root.ts';
@@ -13,7 +13,6 @@ import { middleOf } from '../src/repair/proposal.ts';
 import { repairMasks } from '../src/repair/repair.ts';
 import { median } from '../src/statistics.ts';
 import { fillPage, markdownTable } from './generated-docs.ts';
-import { savePicture } from './repair/picture.ts';
 import { see } from './repair/predictions.ts';
 
 const [NETWORK_SIDE, EIGHT_MEGAPIXELS] = [1024, 2830];
@@ -42,9 +41,7 @@ async function rebuild(): Promise<void> {
   const rows = [timed('Repair, 1024 × 1024', () => repairMasks(small.prediction, small.plain, small.disc))];
 
   const { image, prediction, plain, disc } = await sampleAt(EIGHT_MEGAPIXELS);
-  const { masks, repairs } = repairMasks(prediction, plain, disc);
-  await savePicture(path.join(PACKAGE_ROOT, 'docs/images/repair-before.jpg'), image, plain, []);
-  await savePicture(path.join(PACKAGE_ROOT, 'docs/images/repair-after.jpg'), image, masks, repairs);
+  const { masks } = repairMasks(prediction, plain, disc);
 
   const graphs = mapClasses(masks, buildVesselGraph);
   const longest = (graphs.vein?.segments ?? []).toSorted((a, b) => b.length - a.length).map((one) => pointsOf(one));

@@ -1,5 +1,4 @@
 // Proves the shipped graphs and the whole viewer on WebGPU against WebAssembly, records the passes, and fills docs/backends.md.
-import { unzipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
@@ -60,7 +59,7 @@ async function readSample(browser: Browser, url: string, backend: BrowserBackend
   await viewer.page.getByText('Without TFFM', { exact: true }).waitFor({ state: 'detached' });
   await viewer.settle();
 
-  const { 'seg.dcm': bytes } = unzipSync((await viewer.download('Export DICOM SEG')).bytes);
+  const { seg: bytes } = await viewer.downloadZip();
   const seg = await readSeg(bytes, await photographOf(SAMPLE));
   const row = await viewer.downloadRow();
   assert.deepEqual([seg?.provenance.backend, row.backend, viewer.errors], [backend, backend, []]);

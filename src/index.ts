@@ -30,6 +30,9 @@ export { readSeg } from './dicom/read-seg.ts';
 export { writeSeg } from './dicom/write-seg.ts';
 export { writeSr } from './dicom/write-sr.ts';
 export { writePhotograph, type DicomFile } from './dicom/write.ts';
+export { masksOfReading, type Reading } from './reading/reading.ts';
+export { readReading, writeReadingSeg } from './dicom/reading.ts';
+
 export type { Header } from './image/photograph.ts';
 
 export { labelsFromMasks, masksFromLabels, type LabelValues } from './evaluation/labels.ts';

@@ -45,7 +45,7 @@ export function parseDisc(text: string): Disc {
   return { x, y, radius };
 }
 
-export function parseScale(text: string): number {
+export function parseScaleOption(text: string): number {
   const [micronsPerPixel] = parseNumbers(text, 'N');
   requirePlausibleScale(micronsPerPixel);
   return micronsPerPixel;

@@ -7,10 +7,10 @@ import { sizeOf, type VesselMasks } from '../../src/image/classes.ts';
 import type { Disc } from '../../src/image/geometry.ts';
 import type { Point } from '../../src/image/image.ts';
 import { measureVessels } from '../../src/measure/measure.ts';
-import { measurementJson, measurementRow } from '../../src/report/rows.ts';
+import { connectivityRow, measurementJson, measurementRow } from '../../src/report/rows.ts';
 import { doJob, type FrameResult, type Task } from '../cohort/do-job.ts';
 import type { Successor } from '../cohort/staging.ts';
-import { analyse, connectivityRow, treeFiles } from './analyse.ts';
+import { analyse, treeFiles } from './analyse.ts';
 
 export interface MaskMeasuring {
   disc?: Disc;
@@ -54,7 +54,7 @@ function measureMasks(
       height,
       classes: Object.keys(masks).join(' '),
       ...measurementRow(result),
-      ...connectivityRow(analysis),
+      ...connectivityRow(analysis.connectivity),
     },
     files: {
       ...(formats.includes('json') && {

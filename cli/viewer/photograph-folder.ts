@@ -49,6 +49,7 @@ export class PhotographFolder {
         const file = await this.describe(name);
         files.push({
           ...file,
+          name: name.replaceAll(path.sep, '/'),
           url: `photographs/${this.numbers.getOrInsertComputed(name, () => this.names.push(name) - 1)}`,
         });
       } catch (error) {

@@ -1,6 +1,7 @@
 // The app-config.js of our own site: loads the extension and the mode into the prebuilt OHIF.
 import mode from '../../modes/retinal-vessels/package.json' with { type: 'json' };
 import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE, MODE_ROUTE, MODULE_IDS } from '../src/ids.ts';
+import { openByKey, STUDY_ROWS } from '../src/ohif/open-by-key.ts';
 import { publishHostModules } from './host-modules.ts';
 
 /** site.json */
@@ -53,6 +54,7 @@ function archiveSource(root: string): object {
 
 async function config(): Promise<object> {
   publishHostModules(base.pathname);
+  openByKey(STUDY_ROWS);
   const [site] = await Promise.all([
     fetch(new URL('site.json', base)).then((response) => response.json() as Promise<Site>),
     loadScript('tffm/extension.js'),

@@ -1,28 +1,28 @@
 import { createElement } from 'react';
+import type { App } from './app.ts';
 import { createArchiveDataSource } from './archive/data-source.ts';
 import { commandsOf } from './commands/index.ts';
 import { Catalogue } from './files/catalogue.ts';
 import { createFilesDataSource } from './files/data-source.ts';
-import { reportRefused } from './files/drop.ts';
 import { ARCHIVE_SOURCE, EXTENSION_ID, FILES_SOURCE } from './ids.ts';
-import { enterMode, startSession } from './lifecycle.ts';
+import { enterMode, startApp } from './lifecycle.ts';
 import { customizationModules } from './ohif/customizations.ts';
 import { hangingProtocol, sopClassHandlers } from './ohif/display-sets.ts';
+import { reportRefused } from './ohif/notify.ts';
 import './ohif/translate.ts';
 import type { Managers } from './ohif/types.ts';
 import { Panel } from './panel/Panel.tsx';
-import type { Session } from './reading/session.ts';
 import { t } from './translate.ts';
 import { RetinaViewport, type ViewportProps } from './viewport/RetinaViewport.tsx';
 
 const catalogue = new Catalogue();
-let session: Session;
+let app: App;
 let leaveMode: (() => void) | undefined;
 
 export default {
   id: EXTENSION_ID,
   preRegistration(managers: Managers): void {
-    session = startSession(managers, catalogue);
+    app = startApp(managers, catalogue);
   },
   onModeExit(): void {
     leaveMode?.();
@@ -30,7 +30,7 @@ export default {
   },
   getCommandsModule: () => ({
     defaultContext: 'VIEWER',
-    definitions: { ...commandsOf(session), enterRetinalVessels: () => (leaveMode ??= enterMode(session)) },
+    definitions: { ...commandsOf(app), enterRetinalVessels: () => (leaveMode ??= enterMode(app)) },
   }),
   getCustomizationModule: customizationModules,
   getDataSourcesModule: () => [
@@ -38,12 +38,12 @@ export default {
       name: FILES_SOURCE,
       type: 'webApi',
       createDataSource: ({ listingUrl }: { listingUrl?: string }) =>
-        createFilesDataSource(listingUrl, catalogue, (refused) => reportRefused(session.services, refused)),
+        createFilesDataSource(listingUrl, catalogue, (refused) => reportRefused(app.services, refused)),
     },
     {
       name: ARCHIVE_SOURCE,
       type: 'webApi',
-      createDataSource: (configuration: object) => createArchiveDataSource(configuration, session),
+      createDataSource: (configuration: object) => createArchiveDataSource(configuration, app),
     },
   ],
   getHangingProtocolModule: () => [{ name: hangingProtocol.id, protocol: hangingProtocol }],
@@ -53,11 +53,11 @@ export default {
       iconName: 'tab-segmentation',
       iconLabel: t('Vessels'),
       label: t('Retinal vessels'),
-      component: () => createElement(Panel, { session }),
+      component: () => createElement(Panel, { app }),
     },
   ],
-  getSopClassHandlerModule: () => sopClassHandlers(session),
+  getSopClassHandlerModule: () => sopClassHandlers(app),
   getViewportModule: () => [
-    { name: 'retina', component: (props: ViewportProps) => createElement(RetinaViewport, { ...props, session }) },
+    { name: 'retina', component: (props: ViewportProps) => createElement(RetinaViewport, { ...props, app }) },
   ],
 };

@@ -1,10 +1,15 @@
-import { arrive } from './commands/opening.ts';
+import { App } from './app.ts';
+import { enterPhotograph } from './commands/navigating.ts';
 import type { Catalogue } from './files/catalogue.ts';
 import { acceptDroppedFiles } from './files/drop.ts';
 import { customizeMode } from './ohif/customizations.ts';
 import { registerImageLoader } from './ohif/image-loader.ts';
+import { notify } from './ohif/notify.ts';
+import { openByKey, THUMBNAILS } from './ohif/open-by-key.ts';
 import type { Cornerstone, Managers } from './ohif/types.ts';
-import { Session } from './reading/session.ts';
+import { unexamined } from './store/opening.ts';
+import { prepareComparison } from './store/segmenting.ts';
+import { fullTitleOf, hasUnsavedWork } from './store/state.ts';
 import styles from './styles.css';
 import { t } from './translate.ts';
 
@@ -12,53 +17,70 @@ const MODE_CONTEXT = 'RETINAL_VESSELS';
 
 type CornerstoneUtilities = { exports: { getCornerstoneLibraries(): Cornerstone } };
 
-export function startSession(managers: Managers, catalogue: Catalogue): Session {
+export function startApp(managers: Managers, catalogue: Catalogue): App {
   // A bundled copy of Cornerstone would have a cache of its own.
   const utilities = managers.extensionManager.getModuleEntry<CornerstoneUtilities | undefined>(
     '@ohif/extension-cornerstone.utilityModule.common',
   );
   if (!utilities) throw new Error('List the retinal vessels extension after @ohif/extension-cornerstone.');
-  const session = new Session(managers, utilities.exports.getCornerstoneLibraries(), catalogue);
+  const app = new App(managers, utilities.exports.getCornerstoneLibraries(), catalogue);
   document.head.append(Object.assign(document.createElement('style'), { textContent: styles }));
-  registerImageLoader(session.libraries, (imageId) => session.readings.get(imageId));
-  acceptDroppedFiles(session);
+  registerImageLoader(app.libraries, app.store);
+  acceptDroppedFiles(app);
   window.addEventListener('beforeunload', (event) => {
-    if (session.readings.unsaved().length > 0) event.preventDefault();
+    if (app.store.atRisk.length > 0) event.preventDefault();
   });
-  return session;
+  return app;
 }
 
 /** Returns what to call on leaving the mode. */
-export function enterMode(session: Session): () => void {
-  session.isInMode = true;
-  customizeMode(session);
-  const { viewportGridService: grid, displaySetService, uiNotificationService } = session.services;
+export function enterMode(app: App): () => void {
+  const { store, screen, services } = app;
+  const { viewportGridService: grid, displaySetService } = services;
+  const leaving = new AbortController();
+  app.isInMode = true;
+  customizeMode(app);
+  openByKey(THUMBNAILS, leaving.signal);
   // The newest context comes first, so the header's undo and redo buttons reach our history.
-  const { commandsManager } = session.managers;
+  const { commandsManager } = app.managers;
   commandsManager.createContext(MODE_CONTEXT);
-  for (const name of ['undo', 'redo'])
-    commandsManager.registerCommand(MODE_CONTEXT, name, { commandFn: () => session.run(`${name}VesselEdit`) });
-  const follow = (): void => {
-    if (session.display.colouring === 'difference' && !session.screen.isComparing)
-      session.setDisplay({ colouring: 'class' });
-    session.point({ joinFrom: undefined, cursor: undefined });
+  for (const name of ['undo', 'redo'] as const)
+    commandsManager.registerCommand(MODE_CONTEXT, name, { commandFn: () => app.run(`${name}VesselEdit`) });
+
+  let compared: string | undefined;
+  const onGridChange = (): void => {
+    if (store.view.display.colouring === 'difference' && !screen.isComparing) store.setDisplay({ colouring: 'class' });
+    store.point({ joinFrom: undefined, cursor: undefined });
+    // The reader may have put one thumbnail on both sides.
+    const id = screen.isComparing ? screen.active?.id : undefined;
+    if (id && id !== compared) void prepareComparison(store, id);
+    compared = id;
   };
-  const subscriptions = [grid.EVENTS.GRID_STATE_CHANGED, grid.EVENTS.ACTIVE_VIEWPORT_ID_CHANGED].map((event) =>
-    grid.subscribe(event, follow),
-  );
-  const lookAgain = (): void => new Set(session.screen.shown).forEach((reading) => void arrive(session, reading));
-  subscriptions.push(displaySetService.subscribe(displaySetService.EVENTS.DISPLAY_SETS_ADDED, lookAgain));
+  const onNewSeries = (): void => {
+    for (const { id } of screen.shown)
+      if (!store.get(id).activity && unexamined(store, id).length > 0) void enterPhotograph(app, id);
+  };
+  const subscriptions = [
+    grid.subscribe(grid.EVENTS.GRID_STATE_CHANGED, onGridChange),
+    grid.subscribe(grid.EVENTS.ACTIVE_VIEWPORT_ID_CHANGED, onGridChange),
+    displaySetService.subscribe(displaySetService.EVENTS.DISPLAY_SETS_ADDED, onNewSeries),
+  ];
   return () => {
+    leaving.abort();
     for (const subscription of subscriptions) subscription.unsubscribe();
     commandsManager.clearContext(MODE_CONTEXT);
-    Object.assign(session, { isInMode: false, tool: undefined, announcement: '' });
-    session.archive.failure = undefined;
-    session.readings.releaseFrom(0);
-    const titles = session.readings.unsaved().map(({ title }) => title);
-    if (titles.length === 0) return;
-    const message = t('They stay in this tab until it is closed. Open the study again to save them: {titles}', {
-      titles: titles.join('; '),
-    });
-    uiNotificationService.show({ title: t('Corrections are not saved'), message, type: 'warning', duration: 15_000 });
+    app.isInMode = false;
+    app.archive.failure = undefined;
+    screen.forget();
+    store.setView({ tool: undefined });
+    store.freeFrom(0);
+    const titles = store.all.filter(hasUnsavedWork).map(fullTitleOf).join('; ');
+    if (titles)
+      notify(
+        services,
+        'warning',
+        t('Corrections are not saved'),
+        t('Open the study again to save them: {titles}', { titles }),
+      );
   };
 }

@@ -9,6 +9,13 @@ import { MAX_PIXELS } from '../image/image.ts';
 export const IMPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2';
 export const EXPLICIT_LITTLE_ENDIAN = '1.2.840.10008.1.2.1';
 
+/** In hexadecimal digits, but for the creator's name. */
+export interface PrivateAttribute {
+  group: string;
+  creator: string;
+  element: string;
+}
+
 /** A parsed DICOM data set, read by keyword. An absent or empty attribute is undefined. */
 export class Dataset {
   readonly parsed: DataSet;
@@ -26,7 +33,19 @@ export class Dataset {
   }
 
   bytes(keyword: string): Uint8Array | undefined {
-    const element = this.element(keyword);
+    return this.bytesOf(this.element(keyword));
+  }
+
+  /** PS3.5 7.8.1: an archive may have moved the creator to another block. */
+  privateBytes({ group, creator, element }: PrivateAttribute): Uint8Array | undefined {
+    const { elements } = this.parsed;
+    const tag = Object.keys(elements).find(
+      (one) => one.startsWith(`x${group}00`) && this.parsed.string(one) === creator,
+    );
+    return this.bytesOf(elements[`x${group}${tag?.slice(-2)}${element}`]);
+  }
+
+  private bytesOf(element?: Element): Uint8Array | undefined {
     if (!element?.length) return undefined;
     return this.parsed.byteArray.subarray(element.dataOffset, element.dataOffset + element.length);
   }
@@ -108,7 +127,7 @@ export function readDataset(file: Uint8Array): Dataset {
 const MAX_INFLATED_BYTES = MAX_PIXELS * 6;
 const INFLATE_STEP = 1 << 16;
 
-function inflate(deflated: Uint8Array): Uint8Array {
+export function inflate(deflated: Uint8Array): Uint8Array {
   const chunks: Uint8Array[] = [];
   let length = 0;
   const stream = new Inflate((chunk) => {

@@ -9,11 +9,11 @@ function minutesOf(offset?: string): number | undefined {
 }
 
 /**
- * The present moment, as a date, a time and their offset from UTC.
+ * A moment in milliseconds since 1970, as a date, a time and their offset from UTC.
  * @param sourceOffset An object's offset holds for the study's time too, so it must be the source's where that has one.
  */
-export function now(sourceOffset?: string): { date: string; time: string; offset: string } {
-  const moment = new Date();
+export function dicomMoment(at: number, sourceOffset?: string): { date: string; time: string; offset: string } {
+  const moment = new Date(at);
   const minutes = minutesOf(sourceOffset) ?? -moment.getTimezoneOffset();
   const [date, time] = new Date(moment.getTime() + minutes * 60_000).toISOString().replace(/[-:Z]/g, '').split('T');
   const clock = Math.trunc(Math.abs(minutes) / 60) * 100 + (Math.abs(minutes) % 60);

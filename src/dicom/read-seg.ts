@@ -15,6 +15,7 @@ export interface StoredSeg extends Created {
   masks: VesselMasks;
   provenance: Provenance;
   SOPInstanceUID: string;
+  creator?: string;
 }
 
 /** The older SNOMED identifiers. */
@@ -70,6 +71,7 @@ export async function readSeg(bytes: Uint8Array, source: Source): Promise<Stored
     masks,
     provenance: { ...provenanceOf(segments[0]), backend: readBackend(dataset) },
     SOPInstanceUID: dataset.text('SOPInstanceUID') ?? '',
+    creator: dataset.text('ContentCreatorName'),
     ...readCreated(dataset),
   };
 }

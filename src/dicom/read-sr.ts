@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
-import type { ReaderChoices } from '../measure/choices.ts';
 import type { Quantity, Unit } from '../measure/measurement.ts';
+import type { ReaderChoices } from '../reading/choices.ts';
 import { readDataset, type Dataset } from './dataset.ts';
 import { readCreated, type Created } from './moment.ts';
 import { COMPREHENSIVE_SR } from './sop-classes.ts';

@@ -23,3 +23,6 @@ export const WIDE_FIELD_CLASSES = [`${STORAGE}.77.1.5.5`, `${STORAGE}.77.1.5.6`]
 
 /** The modalities that those classes carry when they hold a fundus photograph. */
 export const PHOTOGRAPH_MODALITIES = ['OP', 'XC', 'OT', 'SC'];
+
+/** What a reading is saved as. */
+export const RESULT_CLASSES = [...SEGMENTATION_CLASSES, COMPREHENSIVE_SR];

@@ -5,12 +5,13 @@ import type { Mask } from '../image/image.ts';
 import type { Header, Source } from '../image/photograph.ts';
 import type { Provenance } from '../inference/models.ts';
 import { RESEARCH_NOTICE } from '../product.ts';
+import type { Saved } from '../reading/reading.ts';
 import { describeBackend } from './backend.ts';
 import { ARTIFICIAL_INTELLIGENCE, CLASS_CODES, code, RETINA, SIDE_CODES } from './codes.ts';
 import { SEGMENTATION } from './sop-classes.ts';
 import { newUid } from './uid.ts';
-import { asLongString, isUid } from './values.ts';
-import { derivedFrom, writeDicom, type DicomFile } from './write.ts';
+import { asLongString, isUid, validValue } from './values.ts';
+import { derivedFrom, writeDicom, type Attributes, type DicomFile } from './write.ts';
 
 export const REPAIRED = 'repair=on';
 
@@ -19,7 +20,16 @@ export const REPAIRED = 'repair=on';
  * A photograph has no position or orientation, so the SEG claims none.
  * It leaves spacing to its source too: readers demand a slice thickness beside it, which a photograph does not have.
  */
-export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenance: Provenance): DicomFile {
+export function writeSeg(masks: VesselMasks, source: Source, provenance: Provenance): DicomFile {
+  return writeDicom(segAttributes(masks, source, provenance));
+}
+
+export function segAttributes(
+  masks: VesselMasks,
+  { header, frame }: Source,
+  provenance: Provenance,
+  saved?: Saved,
+): Attributes {
   const classes = classEntries(masks);
   if (classes.some(([, mask]) => mask.width !== header.Columns || mask.height !== header.Rows)) {
     throw new Error('The masks do not have the size of their photograph.');
@@ -36,8 +46,8 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
   };
   const DimensionOrganizationUID = newUid();
   const side = header.ImageLaterality;
-  return writeDicom({
-    ...derivedFrom(header, SEGMENTATION),
+  return {
+    ...derivedFrom(header, SEGMENTATION, saved?.at),
     ...frameOfReference(header),
     ...describeBackend(provenance.backend),
     Modality: 'SEG',
@@ -46,7 +56,7 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
     ImageType: ['DERIVED', 'PRIMARY'],
     ContentLabel: 'RETINAL_VESSELS',
     ContentDescription: RESEARCH_NOTICE,
-    ContentCreatorName: '',
+    ContentCreatorName: validValue('PN', saved?.by ?? ''),
     PatientOrientation: '',
     LossyImageCompression: header.LossyImageCompression === '01' ? '01' : '00',
     SegmentationType: 'BINARY',
@@ -76,7 +86,7 @@ export function writeSeg(masks: VesselMasks, { header, frame }: Source, provenan
     HighBit: 0,
     PixelRepresentation: 0,
     PixelData: packBits(classes.map(([, mask]) => mask)).buffer,
-  });
+  };
 }
 
 /** PS3.3 A.51.1: a segmentation shares the frame of reference of a source that has one. */

@@ -2,8 +2,8 @@ import { data as dcmjs } from 'dcmjs';
 import type { Photograph } from '../image/photograph.ts';
 import { OPTIONAL_CONTEXT, REQUIRED_CONTEXT, type Header } from '../image/photograph.ts';
 import { PRODUCT } from '../product.ts';
-import { EXPLICIT_LITTLE_ENDIAN, vrOf } from './dataset.ts';
-import { now } from './moment.ts';
+import { EXPLICIT_LITTLE_ENDIAN, vrOf, type PrivateAttribute } from './dataset.ts';
+import { dicomMoment } from './moment.ts';
 import { newUid } from './uid.ts';
 import { validValue } from './values.ts';
 
@@ -21,7 +21,7 @@ export interface DicomFile {
 export type Attributes = Omit<DicomFile, 'bytes'> & Record<string, unknown>;
 
 /** Encodes attributes, given by keyword, as a Part 10 file in UTF-8. */
-export function writeDicom(attributes: Attributes): DicomFile {
+export function writeDicom(attributes: Attributes, own?: [PrivateAttribute, Uint8Array]): DicomFile {
   const { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, StudyInstanceUID } = attributes;
   const { DicomDict, DicomMetaDictionary: dictionary } = dcmjs;
   const file = new DicomDict(
@@ -38,7 +38,18 @@ export function writeDicom(attributes: Attributes): DicomFile {
     SpecificCharacterSet: 'ISO_IR 192',
     _vrMap: { PixelData: 'OB' },
   });
+  if (own) {
+    const [{ group, creator, element }, bytes] = own;
+    file.dict[`${group}0010`] = { vr: 'LO', Value: [creator] };
+    file.dict[`${group}10${element}`] = { vr: 'OB', Value: [evenLength(bytes)] };
+  }
   return { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, StudyInstanceUID, bytes: new Uint8Array(file.write()) };
+}
+
+function evenLength(bytes: Uint8Array): ArrayBuffer {
+  const padded = new Uint8Array(bytes.length + (bytes.length % 2));
+  padded.set(bytes);
+  return padded.buffer;
 }
 
 function patientAndStudy(header: Header): Record<string, string | undefined> & Pick<Header, 'StudyInstanceUID'> {
@@ -55,8 +66,8 @@ function patientAndStudy(header: Header): Record<string, string | undefined> & P
 }
 
 /** What a new object made from a photograph starts with: its patient and study, a series of its own, and who made it when. */
-export function derivedFrom(source: Header, SOPClassUID: string): Attributes {
-  const { date, time, offset } = now(source.TimezoneOffsetFromUTC);
+export function derivedFrom(source: Header, SOPClassUID: string, at = Date.now()): Attributes {
+  const { date, time, offset } = dicomMoment(at, source.TimezoneOffsetFromUTC);
   return {
     ...patientAndStudy(source),
     SOPClassUID,
@@ -79,8 +90,6 @@ export function derivedFrom(source: Header, SOPClassUID: string): Attributes {
 export function writePhotograph({ header, image }: Photograph): DicomFile {
   const { SOPClassUID, SOPInstanceUID, SeriesInstanceUID, SeriesDescription, SeriesNumber, InstanceNumber, Modality } =
     header;
-  const pixels = new Uint8Array(image.data.length + (image.data.length % 2));
-  pixels.set(image.data);
   return writeDicom({
     ...patientAndStudy(header),
     ...{ SOPClassUID, SOPInstanceUID, SeriesInstanceUID, SeriesDescription, SeriesNumber, InstanceNumber, Modality },
@@ -96,6 +105,6 @@ export function writePhotograph({ header, image }: Photograph): DicomFile {
     BitsStored: 8,
     HighBit: 7,
     PixelRepresentation: 0,
-    PixelData: pixels.buffer,
+    PixelData: evenLength(image.data),
   });
 }

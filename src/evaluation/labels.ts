@@ -17,9 +17,6 @@ export const LABEL_MEANINGS = ['artery', 'vein', 'both', 'vessel'] as const;
 export type LabelValues = Partial<Record<(typeof LABEL_MEANINGS)[number], number>>;
 const COLOURS = { artery: RED, vein: BLUE, both: GREEN, vessel: WHITE };
 
-/** The picture is something else than a mask, such as a photograph. */
-export class NotAMask extends InputError {}
-
 /**
  * Reads a picture of labels: red is artery, blue vein, green or magenta both, and white a vessel of unknown class.
  * On a white background, black is that vessel.
@@ -65,7 +62,7 @@ function coloursOf({ data }: RgbImage): Uint8Array {
     colours[pixel] = (red > half ? RED : 0) | (green > half ? GREEN : 0) | (blue > half ? BLUE : 0);
   }
   if (midtones <= MAX_SHARE_OF_MIDTONES * colours.length) return colours;
-  throw new NotAMask('The picture is not a mask: it should be red, blue, green and white on black.');
+  throw new InputError('The picture is not a mask: it should be red, blue, green and white on black.');
 }
 
 /** Undefined unless the picture's greys are numbers that stand for classes. */
@@ -124,4 +121,13 @@ export function labelsFromMasks(masks: VesselMasks): RgbImage {
     });
   }
   return { ...size, data };
+}
+
+const LEAST_BACKGROUND = 0.7;
+
+/** Tells a mask from a photograph, however dark: most of a mask is pure black or pure white. */
+export function looksLikeLabels({ data }: RgbImage): boolean {
+  let pure = 0;
+  for (let at = 0; at < data.length; at += 3) if ((data[at] + data[at + 1] + data[at + 2]) % 765 === 0) pure++;
+  return pure > (LEAST_BACKGROUND * data.length) / 3;
 }

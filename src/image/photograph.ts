@@ -58,3 +58,8 @@ export interface Source {
 export interface Photograph extends Source {
   image: RgbImage;
 }
+
+/** From DICOM's YYYYMMDD. */
+export function isoDate(date?: string): string | undefined {
+  return date?.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
+}

@@ -82,6 +82,22 @@ async function inWideField(field: FieldOfView, locate: Locate): Promise<Landmark
   return undefined;
 }
 
+/** Why a landmark cannot be where a reader has put it. The limits are those that the network's own must keep. */
+export function objectionToLandmark(
+  moved: 'disc' | 'rim' | 'fovea',
+  { disc, fovea }: Landmarks,
+  field: FieldOfView,
+): string | undefined {
+  const place = moved === 'fovea' ? fovea : disc;
+  if (place && !isInField(field, place.x, place.y)) return 'That is outside the field of view.';
+  if (disc && moved === 'rim' && !isBetween(disc.radius / field.crop.side, DISC_RADII)) return 'No disc has that size.';
+  if (!disc || !fovea) return undefined;
+  const [a, b] = [disc, fovea].map((point) => toSquare(point, stretchOf(field.crop)));
+  return isBetween(distance(a, b) / disc.radius, FOVEA_DISTANCES)
+    ? undefined
+    : 'The fovea lies 3 to 8.5 disc radii from the disc.';
+}
+
 function locateDisc(heat: Heat): Landmarks {
   const { side, logits, field } = heat;
   const pixels = blobAroundPeak(heat, 0.5);

@@ -12,6 +12,8 @@ export interface Difference {
   change?: number;
   /** The change, signed and with its unit. */
   text: string;
+  /** Why each value is absent or flagged. */
+  notes: (string | undefined)[];
   /** Why a change may be no change in the eye. */
   caution?: string;
 }
@@ -30,18 +32,24 @@ export function compareMeasurements(a: Measurements, b: Measurements): Differenc
     const change = from.value === undefined || to.value === undefined ? undefined : to.value - from.value;
     const text = (change !== undefined && change > 0 ? '+' : '') + formatQuantity({ value: change, unit: from.unit });
     const caution =
-      change === undefined ? undefined : cautionFor(first, second, from === first, a.scale.source === b.scale.source);
-    return [{ first, second, unit: from.unit, values: [from.value, to.value], change, text, caution }];
+      change === undefined ? undefined : cautionFor(first, from === first, a.scale.source === b.scale.source);
+    return [
+      {
+        first,
+        second,
+        unit: from.unit,
+        values: [from.value, to.value],
+        change,
+        text,
+        notes: [first, second].map(({ reason, flag }) => reason ?? flag),
+        caution,
+      },
+    ];
   });
 }
 
-function cautionFor(
-  first: Measurement,
-  second: Measurement,
-  isAsMeasured: boolean,
-  isSameSource: boolean,
-): string | undefined {
+function cautionFor(first: Measurement, isAsMeasured: boolean, isSameSource: boolean): string | undefined {
   if (first.physical && isAsMeasured) return 'In pixels, which compare only for the same camera and size.';
   if (first.physical && !isSameSource) return 'The two scales have different sources.';
-  return first.flag ?? second.flag;
+  return undefined;
 }

@@ -18,6 +18,7 @@ export interface MeasureInput extends SceneInput {
   quality?: Quality;
   /** Gives the values of such a picture all the same, each with a flag. */
   measureAnyway?: boolean;
+  areLandmarksMoved?: boolean;
 }
 
 /** Plain data, in photograph pixels. */
@@ -26,13 +27,14 @@ export interface Measurements {
   vessels: MeasuredVessel[];
   scale: Scale;
   landmarks: Landmarks;
+  areLandmarksMoved?: boolean;
   side: EyeSide;
   guides: Guides;
   quality?: Quality;
 }
 
 export function measureVessels(input: MeasureInput): Measurements {
-  const { landmarks, quality, taggedSide, measureAnyway } = input;
+  const { landmarks, quality, taggedSide, measureAnyway, areLandmarksMoved } = input;
   const scene = sceneOf({ isWideField: quality?.isWideField, ...input });
   const all = [measureCalibres, measureAxes, measureDensities, measurePatterns, measureLandmarks].flatMap((measure) =>
     measure(scene),
@@ -43,7 +45,9 @@ export function measureVessels(input: MeasureInput): Measurements {
     vessels: objection && !measureAnyway ? [] : vesselsOf(scene),
     scale: scene.scale,
     landmarks,
-    side: inferSide(landmarks, taggedSide),
+    areLandmarksMoved,
+    // On a photograph that is not gradable, the network's disc and fovea may be each other.
+    side: inferSide(objection && !areLandmarksMoved ? {} : landmarks, taggedSide),
     guides: guidesOf(landmarks, scene.scale),
     quality,
   };

@@ -38,6 +38,16 @@ export function requirePlausibleScale(micronsPerPixel: number): void {
   );
 }
 
+/** A typed scale, with a decimal point or comma. Undefined for an empty text. */
+export function parseScale(text: string): number | undefined {
+  if (text.trim() === '') return undefined;
+  if (!/^\s*(\d+[.,]?|\d*[.,]\d+)\s*$/.test(text))
+    throw new InputError(`The scale must be a number, such as 6.5, not "${text}".`);
+  const micronsPerPixel = Number(text.replace(',', '.'));
+  requirePlausibleScale(micronsPerPixel);
+  return micronsPerPixel;
+}
+
 export function chooseScale({ micronsPerPixel, pixelSpacing, ...inputs }: ScaleInputs, disc?: Disc): Scale {
   const statedAspect = pixelSpacing ? pixelSpacing[1] / pixelSpacing[0] : 1;
   const { aspect = statedAspect } = inputs;

@@ -1,12 +1,15 @@
 import { contentUids } from '../dicom/uid.ts';
+import { isDicom } from '../image/dicom-signature.ts';
 import type { Header } from '../image/photograph.ts';
 import type { RasterReader } from '../image/raster.ts';
 import { describeFile, type NamedBytes } from './read-photograph.ts';
 
 /** A file as the study list knows it. */
 export interface ListedFile {
+  /** With its folders, below the one that is served. */
   name: string;
   header: Header;
+  isDicom: boolean;
   /** Tells a copy of a file from another picture under the same UID. */
   digest: string;
 }
@@ -18,5 +21,10 @@ export interface Listing {
 }
 
 export async function listFile(file: NamedBytes, raster: RasterReader): Promise<ListedFile> {
-  return { name: file.name, header: await describeFile(file, raster), digest: contentUids(file.bytes)('digest') };
+  return {
+    name: file.name,
+    header: await describeFile(file, raster),
+    isDicom: isDicom(file.bytes),
+    digest: contentUids(file.bytes)('digest'),
+  };
 }

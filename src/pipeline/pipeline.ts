@@ -1,9 +1,12 @@
 import type { VesselMasks } from '../image/classes.ts';
+import { mapClasses } from '../image/classes.ts';
+import { findRuns } from '../image/components.ts';
 import type { RgbImage } from '../image/image.ts';
 import type { Landmarks } from '../inference/landmarks.ts';
 import type { Network } from '../inference/network.ts';
 import { masksOf, predict, type Prediction, type PreparedPhotograph } from '../inference/prediction.ts';
 import { assessQuality, requireRetina, type Quality } from '../quality/quality.ts';
+import type { Reading } from '../reading/reading.ts';
 import { repairMasks, type Proposal } from '../repair/repair.ts';
 
 export type Stage = 'prepare' | 'network' | 'masks' | 'landmarks and quality' | 'repair';
@@ -27,6 +30,19 @@ export interface PipelineOutput extends Proposal {
   masks: VesselMasks;
   landmarks: Landmarks;
   quality: Quality;
+}
+
+/** What a run gives to a new reading. */
+export function readingStartOf(
+  { prediction, plain, landmarks, quality, repairs, doubts }: PipelineOutput,
+  isRepaired: boolean,
+) {
+  return {
+    field: prediction.field,
+    startingMasks: mapClasses(plain, findRuns),
+    proposal: isRepaired ? { repairs, doubts } : undefined,
+    findings: { landmarks, quality },
+  } satisfies Partial<Reading>;
 }
 
 /** From a prepared photograph to its masks, for the viewer and the command line alike. */

@@ -2,6 +2,7 @@ import Mustache from 'mustache';
 import { CLASS_COLOURS, VESSEL_CLASSES, type VesselClass } from '../image/classes.ts';
 import type { Point } from '../image/image.ts';
 import type { Source } from '../image/photograph.ts';
+import { isoDate } from '../image/photograph.ts';
 import { BACKEND_LABELS, type Provenance } from '../inference/models.ts';
 import { formatValue } from '../measure/format.ts';
 import type { Measurements } from '../measure/measure.ts';
@@ -85,7 +86,6 @@ export function reportPage({ result, source, provenance, picture }: PageInput): 
 }
 
 function factsOf({ side, quality }: Measurements, { header, frame }: Source, provenance: Provenance): object[] {
-  const date = (value?: string): string | undefined => value?.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   const eye = side.tagged ? SIDE_NAMES[side.tagged] : side.inferred && `${SIDE_NAMES[side.inferred]} (inferred)`;
   const steps = [
     provenance.backend && BACKEND_LABELS[provenance.backend],
@@ -95,8 +95,8 @@ function factsOf({ side, quality }: Measurements, { header, frame }: Source, pro
   const facts = {
     Patient: header.PatientName?.replaceAll('^', ' ').replaceAll('=', ' / '),
     'Patient ID': header.PatientID,
-    Born: date(header.PatientBirthDate),
-    'Study date': date(header.StudyDate),
+    Born: isoDate(header.PatientBirthDate),
+    'Study date': isoDate(header.StudyDate),
     Eye: eye,
     Picture: [header.SeriesDescription, header.NumberOfFrames > 1 && `frame ${frame}`].filter(Boolean).join(', '),
     Quality: quality ? (quality.isGradable ? 'gradable' : 'not gradable') : 'not assessed',

@@ -1,3 +1,5 @@
+import type { ConnectivityMetrics } from '../graph/connectivity.ts';
+import { classEntries, type ByClass } from '../image/classes.ts';
 import type { Provenance } from '../inference/models.ts';
 import { titleOf } from '../measure/format.ts';
 import type { Measurements } from '../measure/measure.ts';
@@ -45,12 +47,13 @@ export function measurementRow(result: Measurements): Row {
 }
 
 /** What the reader should know about the picture as a whole. */
-export function warningsOf({ scale, side, vessels, quality }: Measurements): string[] {
+export function warningsOf({ scale, side, vessels, quality, areLandmarksMoved }: Measurements): string[] {
   const leftOut = vessels.filter(({ isExcluded }) => isExcluded).length;
   return [
     side.disagreement,
     scale.warning,
     ...(quality?.cautions ?? []),
+    areLandmarksMoved && 'The reader moved the disc or the fovea.',
     leftOut > 0 && `Vessels left out by the reader: ${leftOut}.`,
   ].flatMap((warning) => warning || []);
 }
@@ -77,4 +80,20 @@ export function measurementJson(result: Measurements, provenance?: Provenance): 
       return { id, label: titleOf(measurement), vesselClass, region, value, unit, physical, flag, reason };
     }),
   };
+}
+
+/** The figures of connectivity that the measurements do not already have. */
+export function connectivityRow(connectivity: ByClass<ConnectivityMetrics>): Row {
+  // In a column's name, `vessel` means all vessels, not the few of unknown class beside arteries and veins.
+  const { artery, vein } = connectivity;
+  return Object.fromEntries(
+    classEntries(artery ? { artery, vein } : connectivity).flatMap(
+      ([name, { components, largestTreeShare, loops, looseEnds }]) => [
+        [`${name}_components`, components],
+        [`${name}_largest_tree_share`, largestTreeShare && rounded(largestTreeShare)],
+        [`${name}_loops`, loops],
+        [`${name}_loose_ends`, looseEnds],
+      ],
+    ),
+  );
 }

@@ -3,7 +3,7 @@ import sharp from 'sharp';
 import { sharpReader } from '../../library/raster.ts';
 import { createSegmenter, type Segmenter } from '../../library/segmenter.ts';
 import { readDataset } from '../../src/dicom/dataset.ts';
-import { now } from '../../src/dicom/moment.ts';
+import { dicomMoment } from '../../src/dicom/moment.ts';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
 import { writeSr } from '../../src/dicom/write-sr.ts';
@@ -175,5 +175,5 @@ test.each(['+0545', '-0930', '+0000', undefined])('a SEG written at offset %s te
   const { createdAt } = (await readSeg(seg, source))!;
   expect(createdAt).toBeGreaterThanOrEqual(before);
   expect(createdAt).toBeLessThanOrEqual(Date.now());
-  expect(readDataset(seg).text('TimezoneOffsetFromUTC')).toBe(offset ?? now().offset);
+  expect(readDataset(seg).text('TimezoneOffsetFromUTC')).toBe(offset ?? dicomMoment(Date.now()).offset);
 });

@@ -30,3 +30,11 @@ export function diceOf(a: Mask, b: Mask): number {
 
 export const isSame = (a: { data: Uint8Array }, b: { data: Uint8Array }): boolean =>
   Buffer.compare(a.data, b.data) === 0;
+
+/** Places in pair-left.dcm. */
+export const PLACES = {
+  upperVein: { x: 400, y: 182 },
+  lowerTrunk: { x: 110, y: 408 },
+  disc: { x: 105, y: 290 },
+  fovea: [330, 342, 358, 370].map((x) => ({ x, y: 320 })),
+};

@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import { unzipSync } from 'fflate';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
@@ -117,7 +118,27 @@ export class Viewer {
 
   async download(button: string): Promise<{ name: string; bytes: Uint8Array }> {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);
+    await this.settle();
     return { name: download.suggestedFilename(), bytes: new Uint8Array(readFileSync(await download.path())) };
+  }
+
+  /** The members of a zip, by their kind: source, seg and sr. */
+  async downloadZip(button = 'Export DICOM SEG'): Promise<Record<string, Uint8Array>> {
+    const members = Object.entries(unzipSync((await this.download(button)).bytes));
+    return Object.fromEntries(members.map(([name, bytes]) => [name.split('.').at(-2), bytes]));
+  }
+
+  async key(...keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.settle();
+    }
+  }
+
+  /** Until a viewport shows a photograph with this in its title. */
+  async showing(title: string): Promise<void> {
+    await this.page.locator('.rv-viewport', { hasText: title }).first().waitFor();
+    await this.settle();
   }
 
   async downloadRow(): Promise<Record<string, string>> {
@@ -185,7 +206,7 @@ export class Viewer {
   async screenshot(name: string): Promise<void> {
     const folder = path.join(ROOT, 'test/screenshots');
     mkdirSync(folder, { recursive: true });
-    await this.page.screenshot({ path: path.join(folder, `${name}.png`) });
+    await this.page.screenshot({ path: path.join(folder, `${name}.png`), animations: 'disabled' });
   }
 }
 

@@ -1,21 +1,10 @@
 import type { Browser, Route } from 'playwright-core';
 import { readSeg } from '../../src/dicom/read-seg.ts';
-import type { Point } from '../../src/image/image.ts';
 import { readWithHighdicom, saved, writeWithHighdicom } from '../support/highdicom.ts';
 import { ORTHANC, PASSWORD, startOrthanc } from '../support/orthanc.ts';
-import { bytesOf, photographOf } from '../support/photographs.ts';
+import { bytesOf, photographOf, PLACES } from '../support/photographs.ts';
 import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs.ts';
 import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
-
-// Places in the left eye's photograph.
-const ON_UPPER_VEIN: Point = { x: 400, y: 182 };
-const ON_LOWER_TRUNK: Point = { x: 110, y: 408 };
-const IN_FOVEA: Point[] = [
-  { x: 330, y: 320 },
-  { x: 342, y: 320 },
-  { x: 358, y: 320 },
-  { x: 370, y: 320 },
-];
 
 describeWith(
   CHROMIUM,
@@ -27,13 +16,7 @@ describeWith(
   let server: RunningViewer;
   let browser: Browser;
   let viewer: Viewer;
-  let corrected: string[];
-  let figures: string | null;
 
-  const key = async (keys: string) => {
-    await viewer.page.keyboard.press(keys);
-    await viewer.settle();
-  };
   const labelmaps = async () => {
     await viewer.settle();
     return viewer.labelmapChecksums();
@@ -49,21 +32,50 @@ describeWith(
     return (await viewer.panel.getByRole('alert').allTextContents()).join();
   };
 
+  async function openLeftEye(): Promise<void> {
+    const { StudyInstanceUID } = (await photographOf('pair-left.dcm')).header;
+    viewer = await Viewer.open(browser, `${server.url}retinal-vessels?StudyInstanceUIDs=${StudyInstanceUID}`);
+    await viewer.showing('Left eye');
+  }
+  async function segmentLeftEye(): Promise<void> {
+    await openLeftEye();
+    await viewer.segment();
+  }
+  /** With a vessel swapped, the disc moved and a vessel left out. */
+  async function correctLeftEye(): Promise<string[]> {
+    await segmentLeftEye();
+    for (const [key, ...points] of [
+      ['x', PLACES.upperVein],
+      ['o', PLACES.disc, { x: 120, y: 280 }],
+      ['q', PLACES.lowerTrunk],
+    ] as const) {
+      await viewer.key(key);
+      await viewer.press(...points);
+    }
+    await viewer.key('Escape');
+    return labelmaps();
+  }
+
   beforeAll(async () => {
-    [orthanc, browser] = await Promise.all([startOrthanc(), launchChromium()]);
+    browser = await launchChromium();
+  });
+  beforeEach(async () => {
+    orthanc = await startOrthanc();
     for (const file of ['pair-left.dcm', 'pair-right.dcm', 'refuse-ct.dcm', 'secondary-capture.dcm'])
       await orthanc.add(bytesOf(file));
     server = await serveViewer('--pacs', orthanc.dicomweb);
-    viewer = await Viewer.open(browser, server.url);
   });
-  afterAll(async () => {
-    await browser?.close();
+  afterEach(async () => {
+    for (const context of browser.contexts()) await context.close();
     server?.process.kill();
     orthanc?.stop();
+    expect(viewer.errors).toEqual([]);
   });
+  afterAll(() => browser?.close());
 
   test('finds the study, learns why a CT has no such mode, and opens the left eye', async () => {
     const { header } = await photographOf('pair-left.dcm');
+    viewer = await Viewer.open(browser, server.url);
     await viewer.page.getByText('No photograph, only CT').waitFor();
     await viewer.page.getByRole('cell', { name: header.StudyDescription }).first().waitFor();
     await viewer.page.goto(`${server.url}?mrn=${header.PatientID}`);
@@ -81,60 +93,61 @@ describeWith(
   });
 
   test('swaps a vessel with one click, and undoes and redoes it', async () => {
+    await segmentLeftEye();
     await viewer.expand('Correct');
     const [before, [arteries, veins]] = [await labelmaps(), await viewer.row('Length, px')];
-    await key('Shift+X');
-    await viewer.press(ON_UPPER_VEIN);
+    await viewer.key('Shift+X');
+    await viewer.press(PLACES.upperVein);
     const [arteriesAfter, veinsAfter] = await viewer.row('Length, px');
     expect(arteriesAfter - arteries).toBeGreaterThan(200);
     expect(veins - veinsAfter).toBeGreaterThan(200);
     const swapped = await labelmaps();
     await viewer.screenshot('swapped');
-    await key('Control+z');
+    await viewer.key('Control+z');
     expect(await labelmaps()).toEqual(before);
-    await key('Control+Shift+z');
+    await viewer.key('Control+Shift+z');
     expect(await labelmaps()).toEqual(swapped);
     await viewer.page.locator('[data-cy=undo-btn]').click();
     expect(await labelmaps()).toEqual(before);
   });
 
   test('paints two veins, joins them, and removes them by keyboard, leaving the arteries alone', async () => {
+    await segmentLeftEye();
     const [[arteries], [, pieces]] = [await labelmaps(), await viewer.row('Components')];
-    for (const keys of ['b', '2', '[', '[', '[']) await key(keys);
-    await viewer.press(IN_FOVEA[0], IN_FOVEA[1]);
-    await viewer.press(IN_FOVEA[2], IN_FOVEA[3]);
+    await viewer.key('b', '2', '[', '[', '[');
+    await viewer.press(PLACES.fovea[0], PLACES.fovea[1]);
+    await viewer.press(PLACES.fovea[2], PLACES.fovea[3]);
     expect((await viewer.row('Components'))[1]).toBe(pieces + 2);
-    await key('j');
-    await viewer.press(IN_FOVEA[1]);
-    await viewer.press(IN_FOVEA[2]);
+    await viewer.key('j');
+    await viewer.press(PLACES.fovea[1]);
+    await viewer.press(PLACES.fovea[2]);
     expect((await viewer.row('Components'))[1]).toBe(pieces + 1);
-    for (const keys of ['d', 'Shift+ArrowRight', 'a']) await key(keys);
+    await viewer.key('d', 'Shift+ArrowRight', 'a');
     expect((await viewer.row('Components'))[1]).toBe(pieces);
-    await key('Control+z');
+    await viewer.key('Control+z');
     expect((await labelmaps())[0]).toBe(arteries);
   });
 
   test('shows what repair inferred, and lets the reader reject it', async () => {
+    await segmentLeftEye();
     await viewer.expand('Review');
     await viewer.panel.getByRole('checkbox', { name: 'Show what repair inferred' }).check();
-    await key('n');
+    await viewer.key('n');
     expect(await viewer.panel.getByRole('status').textContent()).toMatch(/^1 of \d+: \w+/);
     const before = await labelmaps();
-    await key('p');
+    await viewer.key('p');
     await viewer.screenshot('repair');
     await viewer.button('Reject').click();
     expect(await labelmaps()).not.toEqual(before);
-    await viewer.panel.getByRole('checkbox', { name: 'Show what repair inferred' }).uncheck();
-    for (const keys of ['Escape', '0']) await key(keys);
   });
 
   test('measurements show their evidence, and follow the disc and the vessels left out', async () => {
-    await viewer.expand('Measurements');
+    await segmentLeftEye();
     const [crve] = await viewer.row('CRVE');
     expect(crve).toBeGreaterThan(120);
     expect(await viewer.panel.textContent()).toMatch(/Looks like a left eye.*Pixel Spacing/);
     await viewer.button('CRVE').click();
-    await key('o');
+    await viewer.key('o');
     expect(
       countPixels(await viewer.drawn('markers'), (red, green, blue) => red < 60 && green > 200 && blue > 200),
     ).toBeGreaterThan(500);
@@ -142,16 +155,16 @@ describeWith(
     await viewer.press({ x: 105, y: 290 }, { x: 120, y: 280 });
     expect((await viewer.row('CRVE'))[0]).not.toBe(crve);
     const [moved] = await viewer.row('CRVE');
-    await key('q');
-    await viewer.press(ON_LOWER_TRUNK);
+    await viewer.key('q');
+    await viewer.press(PLACES.lowerTrunk);
     expect((await viewer.row('CRVE'))[0]).not.toBe(moved);
     await viewer.screenshot('left-out');
-    await key('Escape');
+    await viewer.key('Escape');
   });
 
-  test('changing picture, running again and closing the tab drop no edit', async () => {
-    [corrected, figures] = [await labelmaps(), await tables()];
-    await key('PageDown');
+  test('changing photograph, running again and reloading drop no correction', async () => {
+    const corrected = await correctLeftEye();
+    await viewer.key('PageDown');
     await viewer.panel.getByText('Not saved yet: Left eye').waitFor();
     await viewer.panel.getByRole('table', { name: 'Connectivity' }).waitFor();
     expect(await labelmaps()).not.toContain(corrected[0]);
@@ -162,20 +175,19 @@ describeWith(
     expect(await viewer.row('CRVE')).toHaveLength(3);
     await viewer.settle();
     await viewer.screenshot('both-eyes');
-    await key('PageUp');
+    await viewer.key('PageUp');
 
     const dialogs: string[] = [];
     viewer.page.on('dialog', (dialog) => void (dialogs.push(dialog.type()), dialog.dismiss()));
     await viewer.button('Segment again').click();
-    await Promise.all([
-      viewer.page.waitForEvent('dialog'),
-      viewer.page.evaluate('setTimeout(() => location.reload())'),
-    ]);
-    expect(dialogs).toEqual(['confirm', 'beforeunload']);
+    await viewer.page.reload();
+    await viewer.panel.getByText(/^Kept in this browser/).waitFor();
+    expect(dialogs).toEqual(['confirm']);
     expect(await labelmaps()).toEqual(corrected);
   });
 
   test('a store that is refused, partly refused or cut off says so, and trying again leaves no doubles', async () => {
+    const corrected = await correctLeftEye();
     const failed = { '00081198': { vr: 'SQ', Value: [{ '00081197': { vr: 'US', Value: [272] } }] } };
     const mishaps: [(route: Route) => Promise<unknown>, string][] = [
       [(route) => route.fulfill({ status: 403 }), 'refused it (status 403)'],
@@ -191,7 +203,7 @@ describeWith(
     await viewer.screenshot('store-failed');
     // The archive takes the SEG, but its answer is lost.
     await viewer.page.evaluate(
-      `{ const real = fetch; fetch = async (...call) => { fetch = real; await real(...call); throw new TypeError(); }; }`,
+      `{ const real = fetch; fetch = async (url, options) => { if (options?.method !== 'POST') return real(url, options); fetch = real; await real(url, options); throw new TypeError(); }; }`,
     );
     expect(await store()).toContain('cut off');
     expect(await store()).toBe('');
@@ -207,6 +219,7 @@ describeWith(
   });
 
   test('the values can be had as CSV, JSON and a printable page', async () => {
+    await correctLeftEye();
     const text = async (button: string) => new TextDecoder().decode((await viewer.download(button)).bytes);
     const [crve] = await viewer.row('CRVE');
     const [columns, values] = (await text('CSV')).split('\n').map((line) => line.split(','));
@@ -214,14 +227,14 @@ describeWith(
     expect(values.some((value) => Math.abs(Number(value) - crve) < 0.051)).toBe(true);
     expect(JSON.stringify(JSON.parse(await text('JSON')))).toContain('crve_um');
     expect(await text('Printable report')).toContain(`${crve.toFixed(1)} µm`);
-    expect(viewer.errors).toEqual([]);
   });
 
   test('a fresh page finds the same masks and figures on the left eye only, still editable', async () => {
+    const [corrected, figures] = [await correctLeftEye(), await tables()];
+    expect(await store()).toBe('');
     const { requests } = viewer;
-    const address = viewer.page.url();
     await viewer.page.close();
-    viewer = await Viewer.open(browser, address);
+    await openLeftEye();
     await viewer.panel.getByText(/^Saved result · /).waitFor();
     expect(await labelmaps()).toEqual(corrected);
     expect(await tables()).toBe(figures);
@@ -231,12 +244,12 @@ describeWith(
     expect(await viewer.panel.getByLabel('Saved values').textContent()).toContain(`${crve.toFixed(1)} µm`);
     await viewer.screenshot('reopened');
 
-    for (const keys of ['e', '2']) await key(keys);
-    await viewer.press(ON_UPPER_VEIN, { x: 400, y: 60 });
+    await viewer.key('e', '1');
+    await viewer.press(PLACES.upperVein, { x: 400, y: 60 });
     const erased = await labelmaps();
-    expect([erased[0] === corrected[0], erased[1] === corrected[1]]).toEqual([true, false]);
-    await key('Control+z');
-    await key('PageDown');
+    expect([erased[0] === corrected[0], erased[1] === corrected[1]]).toEqual([false, true]);
+    await viewer.key('Control+z');
+    await viewer.key('PageDown');
     await viewer.page.locator('.rv-viewport', { hasText: 'Right eye' }).waitFor();
     expect(await labelmaps()).toEqual([]);
     expect([server.output(), ...requests, ...viewer.requests].join()).not.toContain(PASSWORD);
@@ -247,16 +260,43 @@ describeWith(
     ).toEqual([]);
   });
 
+  test("a store never supersedes a colleague's reading unseen", async () => {
+    await segmentLeftEye();
+    const ana = viewer;
+    await store();
+    await openLeftEye();
+    await viewer.panel.getByText(/^Saved result · /).waitFor();
+    await viewer.panel.getByLabel('Save as reader').fill('Ben');
+    await viewer.page.locator('.rv-notice').click();
+    await viewer.key('x');
+    await viewer.press(PLACES.upperVein);
+    await store();
+    const bens = await labelmaps();
+
+    viewer = ana;
+    await viewer.key('b');
+    await viewer.press(...PLACES.fovea);
+    const questions: string[] = [];
+    viewer.page.once('dialog', (dialog) => void (questions.push(dialog.message()), dialog.dismiss()));
+    await store();
+    expect(questions).toEqual([expect.stringMatching(/have not seen: .*Ben/)]);
+    expect(await orthanc.files('SEG')).toHaveLength(2);
+    await viewer.screenshot('colleague');
+    viewer.page.once('dialog', (dialog) => void dialog.accept());
+    await viewer.button('Open').first().click();
+    await viewer.panel.getByText(/^Saved result · .*Ben/).waitFor();
+    expect(await labelmaps()).toEqual(bens);
+  });
+
   test("another writer's label map opens as a result, and serves as a reference", async () => {
     const { header } = await photographOf('secondary-capture.dcm');
     await orthanc.add(bytesOf(writeWithHighdicom('LABELMAP', 'secondary-capture.dcm')));
-    await viewer.page.goto(`${server.url}retinal-vessels?StudyInstanceUIDs=${header.StudyInstanceUID}`);
+    viewer = await Viewer.open(browser, `${server.url}retinal-vessels?StudyInstanceUIDs=${header.StudyInstanceUID}`);
     await viewer.panel.getByText(/^Saved result · /).waitFor();
     await viewer.settle();
     expect(await viewer.row('Components')).toEqual([1, 1]);
     await viewer.button('Score against').click();
     await viewer.panel.getByRole('table', { name: 'Scores' }).waitFor();
     expect((await viewer.row('Dice, %'))[0]).toBeLessThan(5);
-    expect(viewer.errors).toEqual([]);
   });
 });

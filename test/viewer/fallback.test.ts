@@ -1,4 +1,3 @@
-import { unzipSync } from 'fflate';
 import { setTimeout } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { readSeg } from '../../src/dicom/read-seg.ts';
@@ -56,7 +55,7 @@ describeWith(CHROMIUM)('choosing a backend', () => {
   async function expectRightMasksFromWebAssembly(reason: RegExp): Promise<void> {
     await viewer.segment();
     expect(await viewer.panel.getByText('WebAssembly took over from WebGPU.').textContent()).toMatch(reason);
-    const { 'seg.dcm': bytes } = unzipSync((await viewer.download('Export DICOM SEG')).bytes);
+    const { seg: bytes } = await viewer.downloadZip();
     const { masks, provenance } = (await readSeg(bytes, await photographOf(SAMPLE)))!;
     expect(provenance.backend).toBe('wasm');
     expect(diceOf(masks.vein!, (await goldenMasks('tffm')).vein!)).toBeGreaterThanOrEqual(0.99);

@@ -3,7 +3,6 @@ import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity.ts';
-import type { VesselMasks } from '../../src/image/classes.ts';
 import { findFieldOfView } from '../../src/image/field-of-view.ts';
 import { readWithHighdicom, saved, sha256 } from '../support/highdicom.ts';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
@@ -23,25 +22,35 @@ describeWith(
   let server: RunningViewer;
   let browser: Browser;
   let viewer: Viewer;
-  let plain: VesselMasks;
-  let expected: Connectivity;
 
   const count = async (layer: 'picture' | 'markers', matches: Parameters<typeof countPixels>[1], side = 0) => {
     await viewer.settle();
     return countPixels(await viewer.drawn(layer, side), matches);
   };
   const check = (name: string) => viewer.panel.getByRole('checkbox', { name }).first();
-  const key = async (keys: string) => {
-    await viewer.page.keyboard.press(keys);
+
+  /** Segments with repair off, and gives the connectivity of the masks that the page exports. */
+  async function segmentPlain(): Promise<Connectivity> {
+    await viewer.segment();
+    await check('Repair gaps and classes').uncheck();
     await viewer.settle();
-  };
+    const photograph = await photographOf(SAMPLE);
+    const { masks } = (await readSeg((await viewer.downloadZip()).seg, photograph))!;
+    return analyseConnectivity(masks, findFieldOfView(photograph.image));
+  }
 
   beforeAll(async () => {
     [server, browser] = await Promise.all([serveViewer(), launchChromium('--enable-unsafe-webgpu')]);
-    viewer = await Viewer.open(browser, server.url, (page) =>
-      page.context().route('**/tffm.onnx*', (route) => route.abort()),
-    );
+  });
+  beforeEach(async () => {
+    viewer = await Viewer.open(browser, server.url);
     await viewer.settle();
+  });
+  // In every test, the page sends nothing, asks no other host and throws no error.
+  afterEach(async () => {
+    await viewer.page.close();
+    const isOurs = (request: string) => request.startsWith(`GET ${server.url}`) || /^GET (blob|data):/.test(request);
+    expect([viewer.requests.filter((request) => !isOurs(request)), viewer.errors]).toEqual([[], []]);
   });
   afterAll(async () => {
     await browser?.close();
@@ -56,6 +65,11 @@ describeWith(
   });
 
   test('a failed run says why, a run can be cancelled, and the next one works', async () => {
+    await viewer.page.close();
+    viewer = await Viewer.open(browser, server.url, (page) =>
+      page.context().route('**/tffm.onnx*', (route) => route.abort()),
+    );
+    await viewer.settle();
     await viewer.segment();
     expect(await viewer.panel.getByRole('alert').textContent()).toMatch(/fetch/i);
     await viewer.screenshot('failed');
@@ -71,6 +85,7 @@ describeWith(
     await viewer.settle();
     expect(await count('picture', isVein)).toBe(0);
     expect(await viewer.panel.getByRole('alert').count()).toBe(0);
+    expect(await viewer.panel.getByRole('status').textContent()).toBe('Cancelled.');
 
     await viewer.segment();
     // The only adapter here is a software one, which counts as none.
@@ -81,6 +96,7 @@ describeWith(
   });
 
   test('exports a valid SEG of exactly the labelmaps shown, with the photograph that it refers to', async () => {
+    await viewer.segment();
     const [repairedArteries] = await viewer.row('Components');
     await check('Repair gaps and classes').uncheck();
     await viewer.settle();
@@ -88,23 +104,23 @@ describeWith(
 
     const { name, bytes } = await viewer.download('Export DICOM SEG');
     expect(name).toBe('retina-vessels.zip');
-    const { 'seg.dcm': seg, 'photograph.dcm': dicom } = unzipSync(bytes);
+    const { 'retina-vessels.seg.dcm': seg, 'retina-vessels.source.dcm': dicom } = unzipSync(bytes);
     expect([...dciodvfyErrors(saved(seg)), ...dciodvfyErrors(saved(dicom))]).toEqual([]);
     const photograph = await photographOf(saved(dicom));
     const facts = readWithHighdicom(seg);
     expect(facts).toMatchObject({ source: photograph.header.SOPInstanceUID, spacing: null });
     expect(facts.segments.map((segment) => segment.sha256)).toEqual(await viewer.labelmapChecksums());
 
-    plain = (await readSeg(seg, await photographOf(SAMPLE)))!.masks;
+    const plain = (await readSeg(seg, await photographOf(SAMPLE)))!.masks;
     expect(sha256(plain.artery!.data)).toBe(facts.segments[0].sha256);
     const golden = await goldenMasks('tffm');
     expect(diceOf(plain.artery!, golden.artery!)).toBeGreaterThanOrEqual(0.99);
     expect(diceOf(plain.vein!, golden.vein!)).toBeGreaterThanOrEqual(0.99);
     expect(plain.artery!.data.some((value, i) => value & plain.vein!.data[i])).toBe(true);
-    expected = analyseConnectivity(plain, findFieldOfView(photograph.image));
   });
 
   test('the panel gives the metrics of those masks', async () => {
+    const expected = await segmentPlain();
     const rows = {
       components: 'Components',
       length: 'Length, px',
@@ -123,6 +139,7 @@ describeWith(
   });
 
   test('each class can be hidden, faded, outlined and recoloured', async () => {
+    await viewer.segment();
     const filled = await count('picture', isVein);
     const veins = viewer.panel.getByRole('group', { name: 'Veins' });
     await check('Veins').uncheck();
@@ -140,12 +157,11 @@ describeWith(
     expect(await count('picture', isArtery)).toBeLessThan(500);
     expect(await count('picture', (red, green, blue) => red > 220 && green > 190 && blue < 70)).toBeGreaterThan(10_000);
     await viewer.screenshot('colour-blind-safe');
-    await check('Colour-blind-safe').uncheck();
-    await veins.getByRole('checkbox', { name: 'Outline' }).uncheck();
   });
 
   test('markers stay on their junctions under zoom, pan, rotation and flip', async () => {
-    for (const keys of ['+', '+', 'r', 'h']) await key(keys);
+    const expected = await segmentPlain();
+    await viewer.key('+', '+', 'r', 'h');
     await viewer.press({ x: 700, y: 700 }, { x: 760, y: 650 });
     const [markers, picture] = [await viewer.drawn('markers'), await viewer.drawn('picture')];
     const places = (await viewer.onCanvas(expected.crossings)).map(({ x, y }) => [Math.floor(x), Math.floor(y)]);
@@ -161,27 +177,26 @@ describeWith(
     // The screen has fewer pixels than the photograph, so it may skip a vessel that is one pixel wide.
     expect(shareOf(isBoth)).toBeGreaterThan(0.9);
     await viewer.screenshot('turned');
-    await key('0');
   });
 
   test('a row lights up what it counts, fragments can be stepped through, and components get colours', async () => {
+    const expected = await segmentPlain();
     expect(await count('markers', isCyan)).toBe(0);
     await viewer.button('Largest tree, %').click();
     expect(await count('markers', isCyan)).toBeGreaterThan(10_000);
     await viewer.screenshot('largest-tree');
     await viewer.button('By component').click();
-    await key('f');
+    await viewer.key('f');
     const { artery, vein } = expected.classes;
     expect(await viewer.panel.getByRole('status').textContent()).toContain(
       `1 of ${artery!.metrics.components + vein!.metrics.components - 2}`,
     );
     expect(await count('picture', (red, green) => green > 180 && red < 60)).toBeGreaterThan(500);
     await viewer.screenshot('fragment');
-    await viewer.button('By class').click();
-    for (const keys of ['Escape', '0']) await key(keys);
   });
 
   test('Compare shows both plain networks, linked, with their difference', async () => {
+    const expected = await segmentPlain();
     await viewer.button('Compare').click();
     await viewer.page.getByText('Without TFFM', { exact: true }).waitFor();
     await viewer.page.waitForFunction('services.segmentationService.getSegmentations().length === 4');
@@ -197,7 +212,7 @@ describeWith(
 
     const probe = [{ x: 200, y: 300 }];
     const [before] = await viewer.onCanvas(probe);
-    for (const keys of ['+', '+', '+', '+', 'r', 'h']) await key(keys);
+    await viewer.key('+', '+', '+', '+', 'r', 'h');
     await viewer.press({ x: 700, y: 700 }, { x: 800, y: 650 });
     const [[left], [right]] = [await viewer.onCanvas(probe), await viewer.onCanvas(probe, 'retina-right')];
     expect(Math.hypot(left.x - before.x, left.y - before.y)).toBeGreaterThan(50);
@@ -212,7 +227,7 @@ describeWith(
     await viewer.screenshot('difference');
     await viewer.button('Compare').click();
     await viewer.page.getByText('Without TFFM', { exact: true }).waitFor({ state: 'detached' });
-    await key('0');
+    await viewer.key('0');
     expect(await count('picture', isVein)).toBeGreaterThan(10_000);
   });
 
@@ -227,14 +242,5 @@ describeWith(
     expect(without).toBeGreaterThanOrEqual(99);
     expect(withTffm).toBeGreaterThan(98);
     await viewer.screenshot('reference');
-  });
-
-  test('all along, the page sent nothing, asked no other host and threw no error', () => {
-    expect(
-      viewer.requests.filter(
-        (request) => !request.startsWith(`GET ${server.url}`) && !/^GET (blob|data):/.test(request),
-      ),
-    ).toEqual([]);
-    expect(viewer.errors).toEqual([]);
   });
 });

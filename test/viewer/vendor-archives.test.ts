@@ -2,7 +2,7 @@ import type { Browser } from 'playwright-core';
 import { writeSeg } from '../../src/dicom/write-seg.ts';
 import { emptyMask } from '../../src/image/image.ts';
 import { provenanceOf } from '../../src/inference/models.ts';
-import { bytesOf, photographOf } from '../support/photographs.ts';
+import { bytesOf, photographOf, PLACES } from '../support/photographs.ts';
 import { describeWith } from '../support/programs.ts';
 import { startArchive, type Vendor } from '../support/vendor-archives.ts';
 import { CHROMIUM, customise, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
@@ -108,14 +108,40 @@ describeWith(CHROMIUM)('archives other than Orthanc', () => {
     await viewer.page.evaluate(`window.signIns = 0;
       services.userAuthenticationService.setServiceImplementation({ handleUnauthenticated: () => signIns++ })`);
     await viewer.segment();
-    await viewer.page.keyboard.press('b');
-    await viewer.press({ x: 330, y: 320 }, { x: 342, y: 320 });
+    await viewer.key('b');
+    await viewer.press(...PLACES.fovea);
+    viewer.page.on('dialog', (dialog) => void dialog.accept());
+    await viewer.button('Clear the readings kept in this browser').click();
+    await shows('keeps no readings now');
     archive.mishap = (_, response) => response.sendStatus(401);
     expect(await store()).toContain('export your corrections first');
     expect(await viewer.page.evaluate('signIns')).toBe(0);
-    await viewer.download('Export DICOM SEG');
+    await viewer.press(PLACES.upperVein);
     expect(await store()).toContain('sign-in');
     expect(await viewer.page.evaluate('signIns')).toBe(1);
+  });
+
+  test('a saved reading or a store that hangs shows as waiting, ends in one message, and holds up no thumbnail', async () => {
+    await start('Azure');
+    archive.add(bytesOf('../stored/pair-left-0.3.0.seg.dcm'));
+    archive.add(bytesOf('pair-right.dcm'));
+    const seg = archive.instances[1].fields.SOPInstanceUID as string;
+    archive.mishap = (request, _, next) => request.path.endsWith(seg) || next();
+    await open(study, { archiveTimeout: 4 });
+    await shows('Opening the saved reading…');
+    await viewer.page.locator('[data-cy=study-browser-thumbnail] img[src^="data:image/jpeg"]').nth(1).waitFor();
+    expect(await viewer.panel.getByRole('alert').textContent()).toMatch(/could not be read.*nothing for 4 s/);
+
+    archive.mishap = (request, _, next) => request.method === 'POST' || next();
+    await viewer.page.reload();
+    await shows(/^Saved result · /);
+    await viewer.key('b');
+    await viewer.press(...PLACES.fovea);
+    await viewer.button('Store in the archive').click();
+    await viewer.page.waitForRequest((request) => request.method() === 'POST');
+    await viewer.button('Cancel').click();
+    await viewer.settle();
+    expect(await viewer.panel.locator('[role=status], [role=alert]').allTextContents()).toEqual(['Cancelled.']);
   });
 
   test('a redirect is followed, but neither the password nor a store goes to another server', async () => {

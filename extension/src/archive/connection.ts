@@ -18,6 +18,8 @@ export interface ConnectionSettings {
 interface Request {
   accept: string;
   upload?: { type: string; body: Blob };
+  /** The reader's Cancel. */
+  signal?: AbortSignal;
 }
 
 /** Nothing tells how far an upload has come, so it gets the time that it would take on a slow line. */
@@ -26,6 +28,7 @@ const SLOW_BYTES_PER_SECOND = 100_000;
 /** Requests to an archive. Each ends in an answer, or in an error that a reader can act on. */
 export class Connection {
   private readonly settings: ConnectionSettings;
+
   constructor(settings: ConnectionSettings) {
     this.settings = settings;
   }
@@ -42,7 +45,7 @@ export class Connection {
     return answer;
   }
 
-  private async exchange(url: string, { accept, upload }: Request): Promise<Answer> {
+  private async exchange(url: string, { accept, upload, signal }: Request): Promise<Answer> {
     const seconds = this.settings.timeout();
     const silence = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -56,7 +59,7 @@ export class Connection {
         method: upload ? 'POST' : 'GET',
         headers: { ...this.settings.authorization(), Accept: accept, ...(upload && { 'Content-Type': upload.type }) },
         body: upload?.body,
-        signal: silence.signal,
+        signal: signal ? AbortSignal.any([silence.signal, signal]) : silence.signal,
       });
       const watch = new TransformStream({ transform: (chunk, stream) => (wait(), stream.enqueue(chunk)) });
       const bytes = new Uint8Array(await new Response(response.body?.pipeThrough(watch)).arrayBuffer());

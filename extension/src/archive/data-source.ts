@@ -1,8 +1,9 @@
 import { messageOf } from '../../../src/errors.ts';
-import type { Managers, Services } from '../ohif/types.ts';
-import type { Session } from '../reading/session.ts';
+import type { App } from '../app.ts';
+import { notify } from '../ohif/notify.ts';
+import type { Managers } from '../ohif/types.ts';
 import { t } from '../translate.ts';
-import { pathOf, readJson, search, TAGS, valueOf, type Attributes } from './dicomweb.ts';
+import { metadataOfSeries, search, seriesOfStudy, TAGS, type Attributes } from './dicomweb.ts';
 
 /** The part of OHIF's DICOMweb data source that we replace or call. */
 interface StockSource {
@@ -30,14 +31,14 @@ const SERIES_AT_ONCE = 4;
 const MORE_FIELDS = '00080061,00201208';
 
 /** OHIF's own DICOMweb source, with a study list that is whole, metadata series by series, and failures that show. */
-export function createArchiveDataSource(configuration: object, session: Session): StockSource {
-  const { servicesManager, extensionManager }: Managers = session.managers;
+export function createArchiveDataSource(configuration: object, app: App): StockSource {
+  const { servicesManager, extensionManager }: Managers = app.managers;
   const source = extensionManager
     .getModuleEntry<{ createDataSource(...args: object[]): StockSource }>(STOCK_SOURCE)
     .createDataSource({ ...configuration, enableStudyLazyLoad: false }, servicesManager, extensionManager);
-  source.query.studies.search = (query = {}) => searchStudies(session, source, query);
+  source.query.studies.search = (query = {}) => searchStudies(app, source, query);
   const retrieveStudyMetadata = ({ studyInstanceUID }: { studyInstanceUID: string }): Promise<Attributes[]> =>
-    readStudy(session, source, studyInstanceUID).finally(() =>
+    readStudy(app, source, studyInstanceUID).finally(() =>
       // OHIF would keep even a failure until the page is reloaded.
       source.deleteStudyMetadataPromise(`${source.getConfig().name}:${studyInstanceUID}`),
     );
@@ -50,7 +51,7 @@ export function createArchiveDataSource(configuration: object, session: Session)
   };
 }
 
-async function searchStudies(session: Session, source: StockSource, query: StudyQuery): Promise<object[]> {
+async function searchStudies(app: App, source: StockSource, query: StudyQuery): Promise<object[]> {
   const { mapParams, processResults } = source.query.studies;
   const config = source.getConfig();
   const parametersWith = (options: object): Record<string, string> => {
@@ -58,7 +59,7 @@ async function searchStudies(session: Session, source: StockSource, query: Study
     return { ...filters, includefield: `${includefield},${MORE_FIELDS}` };
   };
   const find = (parameters: Record<string, string>) =>
-    search(session.archive.connection, `${config.qidoRoot}/studies`, parameters, {
+    search(app.archive.connection, `${config.qidoRoot}/studies`, parameters, {
       key: TAGS.study,
       most: MOST_STUDIES,
     });
@@ -71,35 +72,28 @@ async function searchStudies(session: Session, source: StockSource, query: Study
     }
     if (!found.isComplete) {
       const message = t('It shows {count} studies. Filter it to see the others.', { count: found.matches.length });
-      notify(session.services, 'warning', t('The list is not complete'), message);
+      notify(app.services, 'warning', t('The list is not complete'), message);
     }
     return processResults(found.matches);
   } catch (error) {
     // For one study, OHIF shows "not found" whatever the cause.
-    if (query.studyInstanceUid) notify(session.services, 'error', t('The study was not opened'), messageOf(error));
+    if (query.studyInstanceUid) notify(app.services, 'error', t('The study was not opened'), messageOf(error));
     throw error;
   }
 }
 
 /** AWS HealthImaging has no metadata of a whole study. A series that fails costs only itself. */
-async function readStudy(session: Session, source: StockSource, study: string): Promise<Attributes[]> {
-  const { archive, services } = session;
+async function readStudy(app: App, source: StockSource, study: string): Promise<Attributes[]> {
+  const { archive, services } = app;
   const { qidoRoot, wadoRoot } = source.getConfig();
   const instances: Attributes[][] = [];
   const failures: unknown[] = [];
   const fail = (error: unknown): undefined => void failures.push(error);
-  const everySeries = { key: TAGS.series, most: Infinity };
-  const found = await search(
-    archive.connection,
-    `${qidoRoot}/${pathOf('studies', study, 'series')}`,
-    {},
-    everySeries,
-  ).catch(fail);
-  const queue = (found?.matches ?? []).entries();
+  const found = await seriesOfStudy(archive.connection, qidoRoot, study).catch(fail);
+  const queue = (found ?? []).entries();
   const work = async (): Promise<void> => {
     for (const [i, series] of queue) {
-      const path = pathOf('studies', study, 'series', String(valueOf(series, TAGS.series)), 'metadata');
-      instances[i] = (await readJson(archive.connection, `${wadoRoot}/${path}`).catch(fail)) ?? [];
+      instances[i] = (await metadataOfSeries(archive.connection, wadoRoot, study, series).catch(fail)) ?? [];
     }
   };
   await Promise.all(Array.from({ length: SERIES_AT_ONCE }, work));
@@ -110,10 +104,6 @@ async function readStudy(session: Session, source: StockSource, study: string): 
     archive.failure = `${title}. ${messageOf(failures[0])}`;
     notify(services, 'error', title, messageOf(failures[0]));
   }
-  session.changed();
+  app.store.changed();
   return instances.flat();
-}
-
-function notify({ uiNotificationService }: Services, type: 'warning' | 'error', title: string, message: string): void {
-  uiNotificationService.show({ title, message, type, duration: 15_000 });
 }

@@ -1,7 +1,7 @@
 // The transactions of PS3.18 that we use, in the ways that archives differ: docs/archive.md.
 import { getMultipartBoundary, parseMultipart } from '@remix-run/multipart-parser';
 import type { DicomFile } from '../../../src/dicom/write.ts';
-import type { Instance } from '../ohif/types.ts';
+import type { Instance } from '../store/instance.ts';
 import { t } from '../translate.ts';
 import type { Answer, Connection } from './connection.ts';
 
@@ -11,6 +11,11 @@ export type Attributes = Record<string, { Value?: unknown[] } | undefined>;
 export const TAGS = {
   study: '0020000D',
   series: '0020000E',
+  instance: '00080018',
+  sopClass: '00080016',
+  modality: '00080060',
+  rows: '00280010',
+  columns: '00280011',
   referencedInstance: '00081155',
   failureReason: '00081197',
   failed: '00081198',
@@ -35,8 +40,8 @@ export function pathOf(...parts: string[]): string {
   return parts.map(encodeURIComponent).join('/');
 }
 
-export async function readJson(connection: Connection, url: string): Promise<Attributes[]> {
-  const answer = await connection.send(url, { accept: JSON_TYPE });
+export async function readJson(connection: Connection, url: string, signal?: AbortSignal): Promise<Attributes[]> {
+  const answer = await connection.send(url, { accept: JSON_TYPE, signal });
   if (answer.status === 204) return [];
   requireData(answer);
   const found = answer.bytes.length === 0 ? [] : jsonOf(answer);
@@ -49,7 +54,7 @@ export async function search(
   connection: Connection,
   url: string,
   parameters: Record<string, string>,
-  { key, most }: { key: string; most: number },
+  { key, most, signal }: { key: string; most: number; signal?: AbortSignal },
 ): Promise<{ matches: Attributes[]; isComplete: boolean }> {
   const matches = new Map<unknown, Attributes>();
   for (let offset = 0; matches.size <= most;) {
@@ -57,7 +62,7 @@ export async function search(
       // The commas of a list stay as they are: Orthanc does not decode them.
       ([name, value]) => `${name}=${encodeURIComponent(value).replaceAll('%2C', ',')}`,
     );
-    const [page, known] = [await readJson(connection, `${url}?${query.join('&')}`), matches.size];
+    const [page, known] = [await readJson(connection, `${url}?${query.join('&')}`, signal), matches.size];
     for (const match of page) matches.set(valueOf(match, key), match);
     // An archive that ignores the offset sends its first page again.
     if (matches.size === known) return { matches: [...matches.values()], isComplete: page.length !== PAGE };
@@ -66,11 +71,38 @@ export async function search(
   return { matches: [...matches.values()].slice(0, most), isComplete: false };
 }
 
-export async function retrieveInstance(connection: Connection, root: string, instance: Instance): Promise<BlobPart[]> {
+export async function seriesOfStudy(
+  connection: Connection,
+  root: string,
+  study: string,
+  signal?: AbortSignal,
+): Promise<Attributes[]> {
+  const everySeries = { key: TAGS.series, most: Infinity, signal };
+  return (await search(connection, `${root}/${pathOf('studies', study, 'series')}`, {}, everySeries)).matches;
+}
+
+export function metadataOfSeries(
+  connection: Connection,
+  root: string,
+  study: string,
+  series: Attributes,
+  signal?: AbortSignal,
+): Promise<Attributes[]> {
+  const path = pathOf('studies', study, 'series', String(valueOf(series, TAGS.series)), 'metadata');
+  return readJson(connection, `${root}/${path}`, signal);
+}
+
+export async function retrieveInstance(
+  connection: Connection,
+  root: string,
+  instance: Instance,
+  signal?: AbortSignal,
+): Promise<BlobPart[]> {
   const { StudyInstanceUID, SeriesInstanceUID, SOPInstanceUID } = instance;
   const url = `${root}/${pathOf('studies', StudyInstanceUID, 'series', SeriesInstanceUID, 'instances', SOPInstanceUID)}`;
-  let answer = await connection.send(url, { accept: INSTANCE_TYPES[0] });
-  if (NOT_ACCEPTABLE.includes(answer.status)) answer = await connection.send(url, { accept: INSTANCE_TYPES[1] });
+  let answer = await connection.send(url, { accept: INSTANCE_TYPES[0], signal });
+  if (NOT_ACCEPTABLE.includes(answer.status))
+    answer = await connection.send(url, { accept: INSTANCE_TYPES[1], signal });
   requireData(answer);
   const boundary = getMultipartBoundary(answer.type);
   if (!boundary) return [answer.bytes];
@@ -79,11 +111,17 @@ export async function retrieveInstance(connection: Connection, root: string, ins
 }
 
 /** STOW-RS. OHIF's own call takes a 202 with failures for success, so this reads the answer itself. */
-export async function storeInstance(connection: Connection, root: string, file: DicomFile): Promise<void> {
+export async function storeInstance(
+  connection: Connection,
+  root: string,
+  file: DicomFile,
+  signal: AbortSignal,
+): Promise<void> {
   const boundary = `part-${file.SOPInstanceUID}`;
   const parts = [`--${boundary}\r\nContent-Type: application/dicom\r\n\r\n`, file.bytes, `\r\n--${boundary}--\r\n`];
   const answer = await connection.send(`${root}/studies`, {
     accept: JSON_TYPE,
+    signal,
     upload: {
       type: `multipart/related; type="application/dicom"; boundary=${boundary}`,
       body: new Blob(parts as BlobPart[]),

@@ -1,4 +1,4 @@
-import type { Tool } from '../reading/view.ts';
+import type { Tool } from '../store/view.ts';
 
 export interface Binding {
   keys: string;
@@ -29,11 +29,12 @@ const bind = (keys: string, label: string, commandName: string, commandOptions?:
   commandOptions,
 });
 const CURSOR_STEP = 4;
+const PAN_STEP = 60;
 
 export const BINDINGS: Binding[] = [
   bind('s', 'Segment', 'segmentVessels'),
   bind('c', 'Compare with and without TFFM', 'compareVesselNetworks'),
-  bind('t', 'Hide or show the result', 'toggleVesselDisplay', { name: 'isHidden' }),
+  bind('t', 'Hide or show the vessels', 'toggleVesselDisplay', { name: 'isHidden' }),
   bind('m', 'Markers', 'toggleVesselDisplay', { name: 'showMarkers' }),
   bind('f', 'Next fragment', 'stepThroughVessels', { kind: 'fragment', step: 1 }),
   bind('shift+f', 'Previous fragment', 'stepThroughVessels', { kind: 'fragment', step: -1 }),
@@ -54,12 +55,16 @@ export const BINDINGS: Binding[] = [
   bind('a', 'Use the tool at the cursor', 'useVesselTool'),
   bind('mod+z', 'Undo', 'undoVesselEdit'),
   bind('mod+shift+z', 'Redo', 'redoVesselEdit'),
-  bind('esc', 'Cancel the run, or put the tool down', 'cancelVesselAction'),
+  bind('esc', 'Cancel, or put the tool down', 'cancelVesselAction'),
   bind('mod+s', 'Export DICOM SEG', 'exportVessels', { format: 'seg' }),
   bind('pagedown', 'Next photograph', 'stepPhotograph', { step: 1 }),
   bind('pageup', 'Previous photograph', 'stepPhotograph', { step: -1 }),
   bind('+', 'Zoom in', 'scaleUpViewport'),
   bind('-', 'Zoom out', 'scaleDownViewport'),
+  bind('left', 'Look left', 'panPhotograph', { across: -PAN_STEP }),
+  bind('right', 'Look right', 'panPhotograph', { across: PAN_STEP }),
+  bind('up', 'Look up', 'panPhotograph', { down: -PAN_STEP }),
+  bind('down', 'Look down', 'panPhotograph', { down: PAN_STEP }),
   bind('r', 'Rotate right', 'rotateViewportCW'),
   bind('h', 'Flip horizontally', 'flipViewportHorizontal'),
   bind('0', 'Reset view', 'resetViewport'),

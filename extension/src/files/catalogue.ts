@@ -3,6 +3,8 @@ import type { ListedFile } from '../../../src/pipeline/listing.ts';
 import { t } from '../translate.ts';
 
 export interface CatalogueEntry extends ListedFile {
+  /** Present for a file that the server listed. */
+  url?: string;
   read(): Promise<Blob>;
 }
 
@@ -12,7 +14,9 @@ export class Catalogue {
 
   add(entry: CatalogueEntry): void {
     const known = this.entries.get(entry.header.SOPInstanceUID);
-    if (known && known.digest !== entry.digest) {
+    // The UID of a JPEG or PNG follows from its content, so a DICOM file that shares it is its exported copy.
+    const isExport = known?.isDicom !== entry.isDicom;
+    if (known && known.digest !== entry.digest && !isExport) {
       throw new InputError(
         t('It has the same SOP Instance UID as {name}, so their results could be mixed up.', { name: known.name }),
       );
@@ -20,8 +24,22 @@ export class Catalogue {
     if (!known) this.entries.set(entry.header.SOPInstanceUID, entry);
   }
 
-  has(SOPInstanceUID: string): boolean {
-    return this.entries.has(SOPInstanceUID);
+  /** For a file that has no DICOM description of its own. */
+  titleOf(SOPInstanceUID: string): string | undefined {
+    const entry = this.entries.get(SOPInstanceUID);
+    return entry?.isDicom === false ? entry.name : undefined;
+  }
+
+  /** A JPEG or PNG is a study by itself, so its folder stands in for a study: these are the folder's, in order. */
+  folderAround(StudyInstanceUID: string): string[] {
+    const served = [...this.entries.values()].filter(({ url, isDicom }) => url && !isDicom);
+    const folderOf = ({ name }: CatalogueEntry): string => name.slice(0, name.lastIndexOf('/') + 1);
+    const own = served.find(({ header }) => header.StudyInstanceUID === StudyInstanceUID);
+    const { compare } = new Intl.Collator(undefined, { numeric: true });
+    return served
+      .filter((entry) => own && folderOf(entry) === folderOf(own))
+      .sort((a, b) => compare(a.name, b.name))
+      .map(({ header }) => header.StudyInstanceUID);
   }
 
   async read(SOPInstanceUID: string): Promise<File | undefined> {
@@ -40,11 +58,5 @@ export class Catalogue {
 }
 
 function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
+  return [...Map.groupBy(items, keyOf).values()];
 }

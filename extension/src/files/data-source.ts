@@ -29,7 +29,10 @@ export function createFilesDataSource(
     initialize: () => (listed ??= load()),
     getConfig: () => ({ friendlyName: t('Files on this computer'), thumbnailRendering: 'wadors' }),
     getStudyInstanceUIDs: ({ query }: { query: URLSearchParams }) =>
-      query.getAll('StudyInstanceUIDs').flatMap((uids) => uids.split(',')),
+      withNeighbours(
+        query.getAll('StudyInstanceUIDs').flatMap((uids) => uids.split(',')),
+        catalogue,
+      ),
     getImageIdsForDisplaySet: ({ images = [] }: DisplaySet) => images.map(({ imageId }) => imageId),
     getImageIdsForInstance: () => undefined,
     query: {
@@ -67,6 +70,14 @@ export function createFilesDataSource(
   };
 }
 
+const NEIGHBOURS = 10;
+
+function withNeighbours(studies: string[], catalogue: Catalogue): string[] {
+  const folder = catalogue.folderAround(studies[0]);
+  const at = folder.indexOf(studies[0]);
+  return [...new Set([...studies, ...folder.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)])];
+}
+
 async function loadListing(listingUrl: string, catalogue: Catalogue): Promise<Listing['refused']> {
   const { files, refused } = (await (await fetch(listingUrl)).json()) as Listing;
   for (const file of files) {
@@ -86,7 +97,7 @@ async function loadListing(listingUrl: string, catalogue: Catalogue): Promise<Li
 }
 
 function studyRow(entries: CatalogueEntry[]) {
-  const [{ header, name }] = entries;
+  const [{ header, name, isDicom }] = entries;
   return {
     studyInstanceUid: header.StudyInstanceUID,
     date: header.StudyDate ?? '',
@@ -94,7 +105,7 @@ function studyRow(entries: CatalogueEntry[]) {
     accession: header.AccessionNumber ?? '',
     mrn: header.PatientID ?? '',
     patientName: header.PatientName?.split('=')[0].replace('^', ', ').replaceAll('^', ' ') ?? name,
-    description: header.StudyDescription ?? name,
+    description: (isDicom && header.StudyDescription) || name,
     modalities: [...new Set(entries.map((entry) => entry.header.Modality))].join('/'),
     instances: entries.length,
   };

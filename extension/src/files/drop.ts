@@ -1,98 +1,65 @@
-import { SEGMENTATION_CLASSES } from '../../../src/dicom/sop-classes.ts';
-import { requirePhotographClass } from '../../../src/dicom/suitability.ts';
+import { fromEvent } from 'file-selector';
 import { InputError, messageOf } from '../../../src/errors.ts';
-import type { Listing } from '../../../src/pipeline/listing.ts';
-import { scoreAgainst } from '../commands/measuring.ts';
-import { findSaved, openSaved } from '../commands/opening.ts';
-import { FILES_SOURCE, MODE_ROUTE } from '../ids.ts';
-import type { Services } from '../ohif/types.ts';
-import type { Session } from '../reading/session.ts';
+import type { App } from '../app.ts';
+import { openStudies } from '../commands/navigating.ts';
+import { notify, reportRefused } from '../ohif/notify.ts';
+import { openDroppedSeg, ownerOf, sortDropped } from '../store/dropped.ts';
+import { scoreAgainst } from '../store/measuring.ts';
 import { t } from '../translate.ts';
-import { unzipFiles } from './zip.ts';
 
-const MAX_NAMED = 5;
-
-export function reportRefused({ uiNotificationService }: Services, refused: Listing['refused']): void {
-  for (const { name, reason } of refused.slice(0, MAX_NAMED)) {
-    uiNotificationService.show({
-      title: t('{name} was not opened', { name }),
-      message: reason,
-      type: 'error',
-      duration: 15_000,
-    });
-  }
-  if (refused.length <= MAX_NAMED) return;
-  const message = refused
-    .slice(MAX_NAMED)
-    .map(({ name }) => name)
-    .join(', ')
-    .slice(0, 300);
-  uiNotificationService.show({
-    title: t('{count} more files were not opened', { count: refused.length - MAX_NAMED }),
-    message,
-    type: 'error',
-    duration: 15_000,
+/** Photographs open as studies. A mask or a SEG goes to the photograph that it came with, or to the one on screen. */
+export async function openFiles(app: App, files: File[]): Promise<void> {
+  const { store, screen } = app;
+  const { photographs: offered, segNames, masks, refused } = await sortDropped(store, files);
+  const photographs = offered.filter(({ file, ...listed }) => {
+    try {
+      if (!app.archive.hasFileSource) throw new InputError(t('This viewer opens photographs from its archive only.'));
+      app.catalogue.add({ ...listed, read: async () => file });
+      return true;
+    } catch (error) {
+      refused.push({ name: listed.name, reason: messageOf(error) });
+      return false;
+    }
   });
-}
+  const shown = app.isInMode ? screen.active : undefined;
+  const targets = photographs.length > 0 ? photographs.map(({ header }) => header) : shown ? [shown.instance] : [];
+  const owners = masks.map(
+    (mask) => (photographs.length > 0 ? ownerOf(mask, photographs)?.header : shown?.instance)?.SOPInstanceUID,
+  );
+  for (const { name } of masks.filter((_, i) => !owners[i]))
+    refused.push({ name, reason: t('It is a mask. Open its photograph, and drop it there.') });
 
-/** Photographs open as studies. A mask or a SEG goes to the photograph on screen. Nothing is uploaded. */
-export async function openFiles(session: Session, dropped: File[]): Promise<void> {
-  const refused: Listing['refused'] = [];
-  const studies = new Set<string>();
-  const segs = new Map<string, string>();
-  const orRefuse = ({ name }: File, work: Promise<unknown>) =>
-    work.catch((error) => refused.push({ name, reason: messageOf(error) }));
-  const reading = session.isInMode ? session.screen.active : undefined;
-
-  const add = async (file: File): Promise<void> => {
-    if (file.name.toLowerCase().endsWith('.zip')) {
-      for (const member of await unzipFiles(file)) await orRefuse(member, add(member));
-      return;
-    }
-    const labels =
-      reading &&
-      dropped.length === 1 &&
-      file.type === 'image/png' &&
-      (await session.worker.call((api) => api.readLabels(file)));
-    if (labels) return scoreAgainst(session, reading, file.name, async () => labels);
-    const listed = await session.worker.call((api) => api.list(file));
-    const { header } = listed;
-    if (SEGMENTATION_CLASSES.includes(header.SOPClassUID) || header.Modality === 'SR') {
-      session.catalogue.add({ ...listed, read: async () => file });
-      session.readings.registerStored(header);
-      if (header.Modality !== 'SR') segs.set(header.SOPInstanceUID, file.name);
-      return;
-    }
-    requirePhotographClass(header);
-    if (!session.archive.hasFileSource) throw new InputError(t('This viewer opens photographs from its archive only.'));
-    session.catalogue.add({ ...listed, read: async () => file });
-    studies.add(header.StudyInstanceUID);
+  const attach = async (id: string): Promise<void> => {
+    await openDroppedSeg(store, id, segNames);
+    for (const mask of masks.filter((_, i) => owners[i] === store.get(id).instance.SOPInstanceUID))
+      await scoreAgainst(store, id, mask.name, async () => mask.masks);
   };
-  for (const file of dropped) await orRefuse(file, add(file));
-
-  if (studies.size > 0) {
-    session.run('navigateHistory', {
-      to: `/${MODE_ROUTE}/${FILES_SOURCE}?StudyInstanceUIDs=${[...studies].map(encodeURIComponent).join(',')}`,
-    });
-  } else if (segs.size > 0) {
-    if (reading) await findSaved(session, reading);
-    const matches = reading?.saved.filter(({ SOPInstanceUID }) => segs.delete(SOPInstanceUID)) ?? [];
-    for (const name of segs.values())
-      refused.push({ name, reason: reading?.error ?? t('It is not a SEG of the photograph on screen.') });
-    if (reading && matches.length > 0) await openSaved(session, reading, matches[0]);
+  if (targets.some(({ SOPInstanceUID }) => SOPInstanceUID !== shown?.instance.SOPInstanceUID)) {
+    if (segNames.size + masks.length > 0)
+      for (const { SOPInstanceUID } of targets) app.whenOpen.set(SOPInstanceUID, attach);
+    openStudies(app, [...new Set(targets.map(({ StudyInstanceUID }) => StudyInstanceUID))]);
+  } else {
+    if (shown) await attach(shown.id);
+    const reason = (shown && store.get(shown.id).unreadResult) ?? t('It is not a SEG of the photograph on screen.');
+    for (const name of segNames.values()) refused.push({ name, reason });
   }
-  reportRefused(session.services, refused);
+  reportRefused(app.services, refused);
 }
 
-export function acceptDroppedFiles(session: Session): void {
+export function acceptDroppedFiles(app: App): void {
   // Elsewhere in a hospital's OHIF, drops are not ours to take.
   const isOurs = (event: DragEvent): boolean =>
-    Boolean(event.dataTransfer?.types.includes('Files')) && (session.archive.hasFileSource || session.isInMode);
+    Boolean(event.dataTransfer?.types.includes('Files')) && (app.archive.hasFileSource || app.isInMode);
   const claim = (event: DragEvent): void => {
     if (!isOurs(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (event.type === 'drop') void openFiles(session, [...(event.dataTransfer?.files ?? [])]);
+    if (event.type !== 'drop') return;
+    // This walks dropped folders too.
+    fromEvent(event).then(
+      (files) => openFiles(app, files as File[]),
+      (error) => notify(app.services, 'error', t('The files could not be read'), messageOf(error)),
+    );
   };
   for (const type of ['dragenter', 'dragover', 'drop'] as const) window.addEventListener(type, claim, true);
 }

@@ -1,5 +1,5 @@
+import type { App } from '../app.ts';
 import { BINDINGS } from '../commands/keys.ts';
-import type { Session } from '../reading/session.ts';
 import { t } from '../translate.ts';
 import { checkStudy } from './check-study.ts';
 import type { DisplaySet } from './types.ts';
@@ -16,6 +16,11 @@ export function customizationModules(): object[] {
     enableColumnFilter: false,
     meta: { label, minWidth: 190 },
   };
+  // On a narrow screen OHIF drops the patient's ID first, and nothing else tells two namesakes apart.
+  const withOurColumns = (columns: { id: string; meta?: object }[]): object[] =>
+    columns
+      .map<object>((one) => (one.id === 'mrn' ? { ...one, meta: { ...one.meta, priority: 95 } } : one))
+      .toSpliced(4, 0, column);
   return [
     {
       name: 'default',
@@ -27,12 +32,12 @@ export function customizationModules(): object[] {
         'retinalVessels.segmentAhead': true,
       },
     },
-    { name: 'studyListColumn', value: { 'workList.columns': { $splice: [[4, 0, column]] } } },
+    { name: 'studyListColumn', value: { 'workList.columns': { $apply: withOurColumns } } },
   ];
 }
 
 /** What OHIF does differently while the mode is open. */
-export function customizeMode({ services }: Session): void {
+export function customizeMode({ services }: App): void {
   const title = {
     id: 'Photograph',
     inheritsFrom: 'ohif.overlayItem',
@@ -61,6 +66,8 @@ export function customizeMode({ services }: Session): void {
       $set: BINDINGS.map((binding) => ({ ...binding, keys: [binding.keys], label: t(binding.label) })),
     },
     'panelSegmentation.disableUpdateSegmentationStats': { $set: true },
+    // OHIF's own would take one side of a comparison for a photograph by itself.
+    cornerstoneViewportClickCommands: { doubleClick: { $set: ['maximisePhotograph'] } },
     // OHIF takes modality OT for a film, and offers to play it.
     autoCineModalities: { $set: [] },
     'viewportOverlay.topLeft': { $splice: [[1, 1, title]] },

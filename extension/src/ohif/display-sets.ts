@@ -1,13 +1,9 @@
-import {
-  COMPREHENSIVE_SR,
-  PHOTOGRAPH_CLASSES,
-  SEGMENTATION_CLASSES,
-  WIDE_FIELD_CLASSES,
-} from '../../../src/dicom/sop-classes.ts';
+import { PHOTOGRAPH_CLASSES, RESULT_CLASSES, WIDE_FIELD_CLASSES } from '../../../src/dicom/sop-classes.ts';
+import type { App } from '../app.ts';
 import { LEFT_VIEWPORT, MODULE_IDS, TOOL_GROUP } from '../ids.ts';
-import type { Session } from '../reading/session.ts';
+import type { Instance } from '../store/instance.ts';
 import { t } from '../translate.ts';
-import type { Instance } from './types.ts';
+import { thumbnailOf } from './thumbnails.ts';
 
 const SIDES: Record<string, string | undefined> = { L: 'Left eye', R: 'Right eye' };
 
@@ -23,23 +19,26 @@ function commonFields(instance: Instance, SOPClassHandlerId: string) {
 }
 
 /** Each frame of each photograph is a display set, so that no result can stay on when the picture changes. */
-function photographSets(instance: Instance, session: Session): object[] {
+function photographSets(instance: Instance, app: App): object[] {
   const frames = Number(instance.NumberOfFrames) || 1;
   return Array.from({ length: frames }, (_, i) => {
-    const reading = session.readings.register(instance, i + 1);
     const side = SIDES[instance.ImageLaterality ?? instance.Laterality ?? ''];
-    const parts = [side && t(side), instance.SeriesDescription, frames > 1 && t('frame {frame}', { frame: i + 1 })];
-    reading.title = parts.filter(Boolean).join(', ') || t('Photograph');
-    const { imageId } = reading;
+    const parts = [
+      side && t(side),
+      app.catalogue.titleOf(instance.SOPInstanceUID) ?? instance.SeriesDescription,
+      frames > 1 && t('frame {frame}', { frame: i + 1 }),
+    ];
+    const title = parts.filter(Boolean).join(', ') || t('Photograph');
+    const imageId = app.store.register(instance, i + 1, title);
     return {
       ...commonFields(instance, MODULE_IDS.photographs),
       displaySetInstanceUID: imageId,
-      SeriesDescription: reading.title,
+      SeriesDescription: title,
       numImageFrames: 1,
       imageIds: [imageId],
       // Data sources answer with an image's own ID when it has one, which sends Cornerstone to our loader.
       images: [{ ...instance, NumberOfFrames: 1, imageId }],
-      getThumbnailSrc: () => reading.thumbnail(),
+      getThumbnailSrc: () => thumbnailOf(app, imageId),
     };
   });
 }
@@ -47,22 +46,22 @@ function photographSets(instance: Instance, session: Session): object[] {
 const byInstanceNumber = (a: Instance, b: Instance): number =>
   (Number(a.InstanceNumber) || 0) - (Number(b.InstanceNumber) || 0);
 
-export function sopClassHandlers(session: Session): object[] {
+export function sopClassHandlers(app: App): object[] {
   return [
     {
       name: 'photographs',
       // A wide-field photograph opens as far as the reason that it is refused.
       sopClassUids: [...PHOTOGRAPH_CLASSES, ...WIDE_FIELD_CLASSES],
       getDisplaySetsFromSeries: (instances: Instance[]) =>
-        instances.toSorted(byInstanceNumber).flatMap((instance) => photographSets(instance, session)),
+        instances.toSorted(byInstanceNumber).flatMap((instance) => photographSets(instance, app)),
     },
     {
       name: 'results',
-      sopClassUids: [...SEGMENTATION_CLASSES, COMPREHENSIVE_SR],
+      sopClassUids: RESULT_CLASSES,
       // Stored results appear in the panel of the photograph that they belong to.
       getDisplaySetsFromSeries: (instances: Instance[]) =>
         instances.map((instance) => {
-          session.readings.registerStored(instance);
+          app.store.savedFiles.add(instance, { isInArchive: app.archive.canStore });
           return {
             ...commonFields(instance, MODULE_IDS.results),
             displaySetInstanceUID: instance.SOPInstanceUID,

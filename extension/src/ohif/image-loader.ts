@@ -1,4 +1,6 @@
-import { IMAGE_SCHEME, type Reading } from '../reading/reading.ts';
+import { decoded } from '../store/decoding.ts';
+import type { PhotographState } from '../store/state.ts';
+import { IMAGE_SCHEME, type Store } from '../store/store.ts';
 import { gridModules, imageOf, type Grid } from './images.ts';
 import { textureOf, toTexture } from './texture.ts';
 import type { Cornerstone } from './types.ts';
@@ -7,22 +9,19 @@ import type { Cornerstone } from './types.ts';
 const PRIORITY = 10_000;
 
 /** Cornerstone shows the very pixels that the networks get, decoded once by the core. */
-export function registerImageLoader(
-  { cornerstone }: Cornerstone,
-  readingOf: (imageId: string) => Reading | undefined,
-): void {
+export function registerImageLoader({ cornerstone }: Cornerstone, store: Store): void {
   cornerstone.imageLoader.registerImageLoader(IMAGE_SCHEME, (imageId: string) => ({
-    promise: (readingOf(imageId)?.open() ?? Promise.reject(new Error(`${imageId} is not open.`))).then((photograph) =>
+    promise: decoded(store, imageId).then(({ photograph }) =>
       imageOf(cornerstone, imageId, textureOf(photograph), toTexture(photograph.image.data, photograph)),
     ),
   }));
   cornerstone.metaData.addProvider((type: string, imageId: unknown) => {
-    const reading = typeof imageId === 'string' ? readingOf(imageId) : undefined;
-    return reading && metadataOf(reading)[type];
+    const state = typeof imageId === 'string' ? store.find(imageId) : undefined;
+    return state && metadataOf(state)[type];
   }, PRIORITY);
 }
 
-function metadataOf({ instance, photograph }: Reading): Record<string, object | undefined> {
+function metadataOf({ instance, photograph }: PhotographState): Record<string, object | undefined> {
   const grid: Grid = photograph
     ? textureOf(photograph)
     : { width: instance.Columns ?? 0, height: instance.Rows ?? 0, spacing: [1, 1] };

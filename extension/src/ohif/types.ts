@@ -1,31 +1,11 @@
 // The part of OHIF 3.13's services that we use.
 import type * as CornerstoneCore from '@cornerstonejs/core';
 import type * as CornerstoneTools from '@cornerstonejs/tools';
+import type { Instance } from '../store/instance.ts';
 
 export interface Cornerstone {
   cornerstone: typeof CornerstoneCore;
   cornerstoneTools: typeof CornerstoneTools;
-}
-
-/** DICOM attributes under their keywords. */
-export interface Instance {
-  StudyInstanceUID: string;
-  SeriesInstanceUID: string;
-  SOPInstanceUID: string;
-  SOPClassUID: string;
-  Modality?: string;
-  PatientName?: unknown;
-  PatientID?: string;
-  Rows?: number;
-  Columns?: number;
-  NumberOfFrames?: number | string;
-  InstanceNumber?: number | string;
-  SeriesNumber?: number | string;
-  SeriesDescription?: string;
-  SeriesDate?: string;
-  StudyDate?: string;
-  ImageLaterality?: string;
-  Laterality?: string;
 }
 
 export interface DisplaySet {
@@ -41,7 +21,7 @@ export interface DisplaySet {
 }
 
 export interface DataSource {
-  getConfig(): { wadoRoot?: string } | undefined;
+  getConfig(): { wadoRoot?: string; qidoRoot?: string } | undefined;
 }
 
 interface Publisher {
@@ -75,6 +55,7 @@ export interface Services {
       message: string;
       type: 'error' | 'warning' | 'success' | 'info';
       duration?: number;
+      action?: { label: string; onClick(): void };
     }): void;
   };
   userAuthenticationService: {

@@ -1,9 +1,9 @@
 import React, { type ReactElement } from 'react';
 import type { ConnectivityMetrics } from '../../../src/graph/connectivity.ts';
 import { classEntries } from '../../../src/image/classes.ts';
-import type { Result } from '../reading/result.ts';
+import type { LiveAnalysis } from '../store/live-analysis.ts';
 import { t } from '../translate.ts';
-import { Check, CLASS_LABELS, Headings, HighlightRow, Section, Stepper, useSession } from './controls.tsx';
+import { Check, CLASS_LABELS, Headings, HighlightRow, Section, Stepper, useApp } from './controls.tsx';
 
 const ROWS: Record<keyof ConnectivityMetrics, [label: string, explanation: string]> = {
   components: ['Components', 'Separate pieces. A retina has only a few.'],
@@ -15,28 +15,28 @@ const ROWS: Record<keyof ConnectivityMetrics, [label: string, explanation: strin
   looseEnds: ['Loose ends', 'Vessels that stop inside the field: tips and breaks.'],
 };
 
-/** @param results One, or with and without TFFM. */
-export function Connectivity({ results }: { results: Result[] }): ReactElement {
-  const session = useSession();
-  const names = classEntries(results[0].masks).map(([name]) => name);
-  const isComparing = results.length > 1;
+/** @param analyses One, or with and without TFFM. */
+export function Connectivity({ analyses }: { analyses: LiveAnalysis[] }): ReactElement {
+  const app = useApp();
+  const names = classEntries(analyses[0].masks).map(([name]) => name);
+  const isComparing = analyses.length > 1;
   const cellsOf = (metric: keyof ConnectivityMetrics): string[] =>
     names.flatMap((name) => {
       const [factor, digits] = metric === 'largestTreeShare' ? [100, 1] : [1, 0];
       // Rounded first, so that the difference shown is that of the figures shown.
-      const values = results.map(({ connectivity }) =>
+      const values = analyses.map(({ connectivity }) =>
         Number(((connectivity?.classes[name]?.metrics[metric] ?? NaN) * factor).toFixed(digits)),
       );
       const show = (value: number, sign = ''): string =>
         Number.isNaN(value) ? '–' : (value > 0 ? sign : '') + value.toFixed(digits);
       return [...values.map((value) => show(value)), ...(isComparing ? [show(values[0] - values[1], '+')] : [])];
     });
-  const { isRepairOn, origin } = results[0].draft;
+  const { isRepairOn, proposal } = analyses[0].reading;
   return (
     <Section title="Connectivity" isOpen>
       <table
         aria-label={t('Connectivity')}
-        aria-busy={results.some((result) => result.analysedRevision !== result.revision)}
+        aria-busy={analyses.some((analysis) => analysis.analysedRevision !== analysis.revision)}
         className={isComparing ? 'rv-dense' : undefined}
       >
         <thead>
@@ -62,11 +62,11 @@ export function Connectivity({ results }: { results: Result[] }): ReactElement {
           );
         })}
       </table>
-      {origin.output && (
+      {proposal && (
         <Check
           label={isComparing ? 'Repair gaps and classes in both' : 'Repair gaps and classes'}
           isOn={isRepairOn}
-          onChange={() => session.run('toggleVesselRepair')}
+          onChange={() => app.run('toggleVesselRepair')}
         />
       )}
       <Stepper kind="fragment" label="fragment" />

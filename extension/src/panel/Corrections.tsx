@@ -1,29 +1,34 @@
 import React, { type ReactElement } from 'react';
 import { classEntries } from '../../../src/image/classes.ts';
-import { brushClassOf } from '../commands/correcting.ts';
+import { appliedRepairs, type Reading } from '../../../src/reading/reading.ts';
 import { MAX_BRUSH_RADIUS } from '../commands/index.ts';
-import type { Result } from '../reading/result.ts';
+import { brushClassOf } from '../store/correcting.ts';
+import type { LiveAnalysis } from '../store/live-analysis.ts';
+import type { PhotographState } from '../store/state.ts';
 import { t } from '../translate.ts';
 import { REPAIR_COLOURS } from '../viewport/overlay.ts';
-import { Check, CLASS_LABELS, Command, Section, Stepper, ToolButton, useSession } from './controls.tsx';
+import { Check, CLASS_LABELS, Command, Section, Stepper, ToolButton, useApp } from './controls.tsx';
 
 const REPAIR_LABELS = { bridge: 'Bridges', 'class change': 'Class changes', speck: 'Specks dropped' };
 
-export function Repairs({ result: { draft } }: { result: Result }): ReactElement | null {
-  const session = useSession();
-  if (!draft.origin.output) return null;
-  const { highlight } = session.pointing;
+export function Repairs({ reading }: { reading: Reading }): ReactElement | null {
+  const app = useApp();
+  if (!reading.proposal) return null;
+  const {
+    pointing: { highlight },
+    display,
+  } = app.store.view;
   const picked = highlight?.kind === 'repair' ? highlight.index : undefined;
-  const applied = draft.origin.output.repairs.filter((_, i) => !draft.rejected.includes(i));
+  const applied = appliedRepairs(reading);
   return (
     <Section title="Review">
       <Stepper kind="doubt" label="doubtful place" />
-      {draft.isRepairOn && (
+      {reading.isRepairOn && (
         <>
           <Check
             label="Show what repair inferred"
-            isOn={session.display.showRepairs}
-            onChange={() => session.run('toggleVesselDisplay', { name: 'showRepairs' })}
+            isOn={display.showRepairs}
+            onChange={() => app.run('toggleVesselDisplay', { name: 'showRepairs' })}
           />
           <div className="rv-legend">
             {(['bridge', 'class change', 'speck'] as const).map((kind) => (
@@ -36,7 +41,7 @@ export function Repairs({ result: { draft } }: { result: Result }): ReactElement
           <div className="rv-row">
             <Stepper kind="repair" label="repair" />
             <Command
-              label={picked !== undefined && draft.rejected.includes(picked) ? 'Restore' : 'Reject'}
+              label={picked !== undefined && reading.rejected.includes(picked) ? 'Restore' : 'Reject'}
               command="rejectVesselRepair"
               disabled={picked === undefined}
             />
@@ -47,26 +52,33 @@ export function Repairs({ result: { draft } }: { result: Result }): ReactElement
   );
 }
 
-export function Corrections({ result }: { result: Result }): ReactElement {
-  const session = useSession();
+export function Corrections({
+  state: { work },
+  analysis: { masks },
+}: {
+  state: PhotographState;
+  analysis: LiveAnalysis;
+}): ReactElement {
+  const app = useApp();
+  const { view } = app.store;
   return (
     <Section title="Correct">
       <div className="rv-grid">
-        {result.masks.artery && <ToolButton tool="swap" />}
-        {result.masks.artery && <ToolButton tool="swapDownstream" />}
+        {masks.artery && <ToolButton tool="swap" />}
+        {masks.artery && <ToolButton tool="swapDownstream" />}
         <ToolButton tool="remove" />
         <ToolButton tool="join" />
         <ToolButton tool="brush" />
         <ToolButton tool="eraser" />
       </div>
       <div className="rv-row" role="group" aria-label={t('Brush and eraser')}>
-        {classEntries(result.masks).map(([name]) => (
+        {classEntries(masks).map(([name]) => (
           <Command
             key={name}
             label={CLASS_LABELS[name]}
             command="setVesselBrush"
             options={{ name }}
-            aria-pressed={brushClassOf(session, result) === name}
+            aria-pressed={brushClassOf(view, masks) === name}
           />
         ))}
         <input
@@ -75,13 +87,13 @@ export function Corrections({ result }: { result: Result }): ReactElement {
           aria-label={t('Brush radius')}
           min={1}
           max={MAX_BRUSH_RADIUS}
-          value={session.brush.radius}
-          onChange={({ target }) => session.run('setVesselBrush', { radius: target.valueAsNumber })}
+          value={view.brush.radius}
+          onChange={({ target }) => app.run('setVesselBrush', { radius: target.valueAsNumber })}
         />
       </div>
       <div className="rv-row">
-        <Command label="Undo" command="undoVesselEdit" disabled={!result.canUndo} />
-        <Command label="Redo" command="redoVesselEdit" disabled={!result.canRedo} />
+        <Command label="Undo" command="undoVesselEdit" disabled={!work?.history.past.length} />
+        <Command label="Redo" command="redoVesselEdit" disabled={!work?.history.future.length} />
       </div>
     </Section>
   );

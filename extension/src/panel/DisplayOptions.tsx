@@ -1,11 +1,10 @@
 import React, { type ReactElement } from 'react';
-import { classEntries, type Rgb, type VesselClass } from '../../../src/image/classes.ts';
-import type { Result } from '../reading/result.ts';
-import type { ClassLook } from '../reading/view.ts';
+import { classEntries, type Rgb, type VesselClass, type VesselMasks } from '../../../src/image/classes.ts';
+import type { ClassLook } from '../store/view.ts';
 import { t } from '../translate.ts';
 import { css, DIFFERENCES, PALETTES } from '../viewport/palettes.ts';
 import { MARKERS } from '../viewport/pen.ts';
-import { Check, CLASS_LABELS, Section, useSession } from './controls.tsx';
+import { Check, CLASS_LABELS, Section, useApp } from './controls.tsx';
 
 const COLOURINGS = { class: 'By class', component: 'By component', difference: 'Difference' } as const;
 
@@ -13,11 +12,11 @@ const Swatch = ({ colour }: { colour: Rgb }): ReactElement => (
   <span className="rv-swatch" style={{ background: css(colour) }} />
 );
 
-export function DisplayOptions({ result }: { result: Result }): ReactElement {
-  const session = useSession();
-  const { display, screen } = session;
+export function DisplayOptions({ masks }: { masks: VesselMasks }): ReactElement {
+  const { store, screen } = useApp();
+  const { display } = store.view;
   const setLook = (name: VesselClass, change: Partial<ClassLook>): void =>
-    session.setDisplay({ classes: { ...display.classes, [name]: { ...display.classes[name], ...change } } });
+    store.setDisplay({ classes: { ...display.classes, [name]: { ...display.classes[name], ...change } } });
   const colourings = (['class', 'component', 'difference'] as const).filter(
     (name) => name !== 'difference' || screen.isComparing,
   );
@@ -29,7 +28,7 @@ export function DisplayOptions({ result }: { result: Result }): ReactElement {
             key={colouring}
             type="button"
             aria-pressed={display.colouring === colouring}
-            onClick={() => session.setDisplay({ colouring, isHidden: false })}
+            onClick={() => store.setDisplay({ colouring, isHidden: false })}
           >
             {t(COLOURINGS[colouring])}
           </button>
@@ -45,7 +44,7 @@ export function DisplayOptions({ result }: { result: Result }): ReactElement {
           ))}
         </div>
       ) : (
-        classEntries(result.masks).map(([name]) => {
+        classEntries(masks).map(([name]) => {
           const { isVisible, opacity, isOutlined } = display.classes[name];
           return (
             <div key={name} className="rv-class" role="group" aria-label={t(CLASS_LABELS[name])}>
@@ -75,7 +74,7 @@ export function DisplayOptions({ result }: { result: Result }): ReactElement {
         <Check
           label="Markers"
           isOn={display.showMarkers}
-          onChange={() => session.setDisplay({ showMarkers: !display.showMarkers })}
+          onChange={() => store.setDisplay({ showMarkers: !display.showMarkers })}
         />
         {Object.values(MARKERS).map(({ label, path, colour }) => (
           <span key={label}>
@@ -91,13 +90,13 @@ export function DisplayOptions({ result }: { result: Result }): ReactElement {
           label="Colour-blind-safe colours"
           isOn={display.palette !== 'standard'}
           onChange={() =>
-            session.setDisplay({ palette: display.palette === 'standard' ? 'colourBlindSafe' : 'standard' })
+            store.setDisplay({ palette: display.palette === 'standard' ? 'colourBlindSafe' : 'standard' })
           }
         />
         <Check
           label="Photograph only"
           isOn={display.isHidden}
-          onChange={() => session.setDisplay({ isHidden: !display.isHidden })}
+          onChange={() => store.setDisplay({ isHidden: !display.isHidden })}
         />
       </div>
     </Section>

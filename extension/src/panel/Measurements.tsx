@@ -4,47 +4,67 @@ import { formatQuantity, formatValue } from '../../../src/measure/format.ts';
 import type { Measurements as Values } from '../../../src/measure/measure.ts';
 import type { Measurement } from '../../../src/measure/measurement.ts';
 import { REGION_LABELS, REGIONS } from '../../../src/measure/regions.ts';
-import { SIDE_NAMES } from '../../../src/measure/side.ts';
-import type { Reading } from '../reading/reading.ts';
-import type { Result } from '../reading/result.ts';
+import type { LiveAnalysis } from '../store/live-analysis.ts';
+import { setScale } from '../store/measuring.ts';
+import { fullTitleOf, type PhotographState } from '../store/state.ts';
 import { t } from '../translate.ts';
-import { Check, Command, Headings, HighlightRow, Section, ToolButton, useSession } from './controls.tsx';
+import { Caution, Check, Command, Headings, HighlightRow, Section, ToolButton, useApp } from './controls.tsx';
 
 const HEADLINES = 'headlines';
 
-export function Measurements({ reading, result }: { reading: Reading; result: Result }): ReactElement {
-  const session = useSession();
+export function Measurements({ state, analysis }: { state: PhotographState; analysis: LiveAnalysis }): ReactElement {
+  const app = useApp();
+  const { store, screen } = app;
   const [region, setRegion] = useState(HEADLINES);
-  const { screen, display } = session;
-  const values = result.measured?.values;
-  const [left, right] = screen.shown.map((shown) => shown.result?.measured?.values);
+  const { reading, measured } = analysis;
+  const [left, right] = screen.shown.map((shown) => shown.analysis?.measured?.values);
+  const isPair = left !== undefined && right !== undefined;
   const isWanted = (measurement: Measurement): boolean =>
     region === HEADLINES ? measurement.isHeadline : measurement.region === region;
-  const isWithheld = values?.quality?.isGradable === false && !result.draft.measureAnyway;
-  // A saved result that the networks refuse gets no values, however long the reader waits.
-  const isPending = values ? result.measured?.draft !== result.draft : !reading.error;
-  const rows =
-    left && right
-      ? compareMeasurements(left, right).map(({ first, second, values: pair, unit, text, caution }) => ({
-          measurement: first,
-          cells: [...pair.map((value) => formatQuantity({ value, unit })), text],
-          note: first.reason ?? second.reason ?? caution,
-        }))
-      : (values?.measurements ?? []).map((measurement) => ({
-          measurement,
-          cells: [formatValue(measurement)],
-          note: measurement.reason ?? measurement.flag,
-        }));
+  const isUngradable = reading.findings?.quality.isGradable === false;
+  const isWithheld = isUngradable && !reading.measureAnyway;
+  const rows = isPair
+    ? compareMeasurements(left, right).map(({ first, values, unit, text, notes, caution }) => ({
+        measurement: first,
+        cells: [
+          ...values.map((value, i) => formatQuantity({ value, unit }) + (value !== undefined && notes[i] ? ' !' : '')),
+          text,
+        ],
+        note: [...notes.map((note, i) => note && `${COLUMNS[i]}: ${note}`), caution].filter(Boolean).join(' '),
+      }))
+    : (measured?.values.measurements ?? []).map((measurement) => ({
+        measurement,
+        cells: [formatValue(measurement)],
+        note: isWithheld ? undefined : (measurement.reason ?? measurement.flag),
+      }));
   return (
-    <Section title="Measurements">
-      {values && <Circumstances values={values} />}
-      {values?.quality?.isGradable === false && (
+    <Section title="Measurements" isOpen>
+      <Caution text={!reading.findings && state.unmeasurable} />
+      {isPair && <PairKey states={screen.shown} />}
+      {isUngradable && (
         <Check
           label="Measure all the same"
           isOn={!isWithheld}
-          onChange={() => result.change({ measureAnyway: isWithheld })}
+          onChange={() => store.change(state.id, { ...reading, measureAnyway: isWithheld })}
         />
       )}
+      <table
+        aria-label={t('Measurements')}
+        aria-busy={measured?.reading !== reading && !state.unmeasurable}
+        className={isPair ? 'rv-dense' : undefined}
+      >
+        {isPair && (
+          <thead>
+            <Headings labels={[...screen.shown.map(({ title }, i) => `${COLUMNS[i]}: ${title}`), 'Δ']} />
+          </thead>
+        )}
+        {rows
+          .filter(({ measurement }) => isWanted(measurement))
+          .map(({ measurement: { id, label, explanation }, cells, note }) => (
+            <HighlightRow key={id} {...{ label, explanation, cells, note }} highlight={{ kind: 'measurement', id }} />
+          ))}
+      </table>
+      {measured && <Basis values={measured.values} />}
       <div className="rv-row">
         <select aria-label={t('Region')} value={region} onChange={({ target }) => setRegion(target.value)}>
           <option value={HEADLINES}>{t('Main values')}</option>
@@ -56,40 +76,26 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
         </select>
         <label className="rv-check">
           {t('µm per pixel')}
+          {/* A number input would read 6,5 as 65, and abc as nothing. */}
           <input
-            key={`${reading.imageId} ${result.draft.micronsPerPixel}`}
-            type="number"
-            step="any"
+            key={`${state.id} ${reading.micronsPerPixel}`}
+            type="text"
+            inputMode="decimal"
+            size={6}
             placeholder={t('auto')}
-            defaultValue={result.draft.micronsPerPixel}
+            defaultValue={reading.micronsPerPixel}
             onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-            onBlur={({ target }) =>
-              session.run('setVesselScale', { micronsPerPixel: target.value ? target.valueAsNumber : undefined })
-            }
+            onBlur={({ target }) => {
+              setScale(store, state.id, target.value);
+              target.value = String(store.get(state.id).work?.history.present.micronsPerPixel ?? '');
+            }}
           />
         </label>
       </div>
-      <table aria-label={t('Measurements')} aria-busy={isPending} className={right ? 'rv-dense' : undefined}>
-        {left && right && (
-          <thead>
-            <Headings labels={[...screen.shown.map(({ title }) => title), 'Δ']} />
-          </thead>
-        )}
-        {rows
-          .filter(({ measurement }) => isWanted(measurement))
-          .map(({ measurement: { id, label, explanation }, cells, note }) => (
-            <HighlightRow
-              key={id}
-              {...{ label, explanation, cells }}
-              note={isWithheld ? undefined : note}
-              highlight={{ kind: 'measurement', id }}
-            />
-          ))}
-      </table>
       <Check
         label="Disc, fovea, zones and ETDRS grid"
-        isOn={display.showLandmarks}
-        onChange={() => session.run('toggleVesselDisplay', { name: 'showLandmarks' })}
+        isOn={store.view.display.showLandmarks}
+        onChange={() => app.run('toggleVesselDisplay', { name: 'showLandmarks' })}
       />
       <div className="rv-grid">
         <ToolButton tool="landmarks" />
@@ -99,36 +105,35 @@ export function Measurements({ reading, result }: { reading: Reading; result: Re
         label="Two photographs side by side"
         command="comparePhotographs"
         aria-pressed={screen.shown.length > 1}
-        disabled={screen.photographs.length < 2 || !reading.photograph}
+        disabled={screen.photographIds.length < 2}
       />
     </Section>
   );
 }
 
-/** What the values rest on, and what speaks against them. */
-function Circumstances({ values: { scale, side, landmarks, quality } }: { values: Values }): ReactElement {
-  const cautions = [
-    quality?.isGradable === false && `${t('Not gradable.')} ${quality.reasons.join(' ')}`,
-    ...(quality?.cautions ?? []),
-    side.disagreement,
-    landmarks.discReason,
-    landmarks.foveaReason,
-    scale.warning,
-  ];
+/** "Left" and "right" would be taken for the eyes. */
+const COLUMNS = ['A', 'B'];
+
+function PairKey({ states }: { states: PhotographState[] }): ReactElement {
+  const [first, second] = states.map(
+    ({ photograph }) => `${photograph?.header.PatientID} ${photograph?.header.PatientName}`,
+  );
   return (
     <>
-      <p className="rv-muted">
-        {side.inferred && `${t(`Looks like a ${SIDE_NAMES[side.inferred]} eye.`)} `}
-        {scale.description}.
-      </p>
-      {cautions.map(
-        (caution, i) =>
-          caution && (
-            <p key={i} className="rv-caution">
-              {caution}
-            </p>
-          ),
-      )}
+      {states.map((state, i) => (
+        <p key={i} className="rv-muted">{`${COLUMNS[i]}: ${fullTitleOf(state)}`}</p>
+      ))}
+      <Caution text={first !== second && t('These photographs are of two different patients.')} />
+    </>
+  );
+}
+
+/** What the values rest on. */
+function Basis({ values: { scale, landmarks } }: { values: Values }): ReactElement {
+  return (
+    <>
+      <p className="rv-muted">{scale.description}.</p>
+      <Caution text={[landmarks.discReason, landmarks.foveaReason, scale.warning].filter(Boolean).join(' ')} />
     </>
   );
 }

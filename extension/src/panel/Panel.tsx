@@ -1,10 +1,11 @@
 import React, { useSyncExternalStore, type ReactElement } from 'react';
 import { RESEARCH_NOTICE } from '../../../src/product.ts';
+import type { App } from '../app.ts';
 import { BINDINGS } from '../commands/keys.ts';
-import type { Session } from '../reading/session.ts';
+import { reportOn } from '../store/state.ts';
 import { t } from '../translate.ts';
 import { Connectivity } from './Connectivity.tsx';
-import { Section, SessionContext } from './controls.tsx';
+import { AppContext, Section } from './controls.tsx';
 import { Corrections, Repairs } from './Corrections.tsx';
 import { DisplayOptions } from './DisplayOptions.tsx';
 import { Measurements } from './Measurements.tsx';
@@ -13,28 +14,30 @@ import { SavedReport } from './SavedReport.tsx';
 import { Saving } from './Saving.tsx';
 import { Status } from './Status.tsx';
 
-export function Panel({ session }: { session: Session }): ReactElement {
-  useSyncExternalStore(session.subscribe, () => session.version);
-  const { active: reading, isComparing } = session.screen;
-  const results = (isComparing ? reading?.compared : reading?.result && [reading.result]) ?? [];
-  const [result] = results;
+export function Panel({ app }: { app: App }): ReactElement {
+  const { store, screen } = app;
+  useSyncExternalStore(store.subscribe, () => store.version);
+  const { active: state, editable, isComparing } = screen;
+  const analyses = (isComparing ? state?.compared : state?.analysis && [state.analysis]) ?? [];
+  const [analysis] = analyses;
+  const report = editable && reportOn(editable, analysis.reading.saved?.SOPInstanceUID);
   return (
-    <SessionContext.Provider value={session}>
+    <AppContext.Provider value={app}>
       <div className="rv-panel" role="region" aria-label={t('Retinal vessels')}>
-        <Status reading={reading} results={results} />
+        <Status state={state} analyses={analyses} />
         <div className="rv-scroll">
-          {reading?.scores && <Reference scores={reading.scores} />}
-          {reading && result && (
+          {state?.scores && <Reference scores={state.scores} />}
+          {editable && (
             <>
-              <DisplayOptions result={result} />
-              <Connectivity results={results} />
-              {!isComparing && <Measurements reading={reading} result={result} />}
-              {!isComparing && <Repairs result={result} />}
-              {!isComparing && <Corrections result={result} />}
+              <Measurements state={editable} analysis={analysis} />
+              <Corrections state={editable} analysis={analysis} />
+              <Repairs reading={analysis.reading} />
             </>
           )}
-          {reading?.photograph && !isComparing && <Saving reading={reading} />}
-          {reading?.report && !isComparing && <SavedReport report={reading.report} />}
+          {analysis && <Connectivity analyses={analyses} />}
+          {analysis && <DisplayOptions masks={analysis.masks} />}
+          {state?.photograph && !isComparing && <Saving state={state} />}
+          {report && <SavedReport report={report} />}
 
           <Section title="Keys">
             <dl className="rv-keys">
@@ -51,6 +54,6 @@ export function Panel({ session }: { session: Session }): ReactElement {
         </div>
         <p className="rv-notice">{t(RESEARCH_NOTICE)}</p>
       </div>
-    </SessionContext.Provider>
+    </AppContext.Provider>
   );
 }

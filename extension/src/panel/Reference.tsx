@@ -1,14 +1,14 @@
 import React, { useState, type ReactElement } from 'react';
 import { formatScore, METRIC_NAMES, METRICS } from '../../../src/evaluation/metrics.ts';
 import { SCORED_CLASSES, type ScoredClass } from '../../../src/evaluation/score.ts';
-import type { Reading } from '../reading/reading.ts';
+import type { PhotographState } from '../store/state.ts';
 import { t } from '../translate.ts';
 import { CLASS_LABELS, Headings, Section } from './controls.tsx';
 
 export function Reference({
   scores: { referenceName, values },
 }: {
-  scores: NonNullable<Reading['scores']>;
+  scores: NonNullable<PhotographState['scores']>;
 }): ReactElement {
   const [chosen, setChosen] = useState<ScoredClass>('combined');
   const names = SCORED_CLASSES.filter((name) => values[0][name]);

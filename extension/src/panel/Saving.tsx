@@ -1,55 +1,52 @@
 import React, { useRef, type ReactElement } from 'react';
-import { scoreAgainst } from '../commands/measuring.ts';
-import { describeSaved, masksOfSaved, openSaved } from '../commands/opening.ts';
-import type { Reading } from '../reading/reading.ts';
+import { masksOfReading } from '../../../src/reading/reading.ts';
+import { scoreAgainst } from '../store/measuring.ts';
+import { describeSeg, openSaved, readingIn } from '../store/opening.ts';
+import { fullTitleOf, hasUnsavedWork, type PhotographState, type SavedSeg } from '../store/state.ts';
 import { t } from '../translate.ts';
-import { Command, Section, useSession } from './controls.tsx';
+import { Caution, Command, Section, useApp } from './controls.tsx';
 
-const EXPORTS = { sr: 'SEG and DICOM report', report: 'Printable report', csv: 'CSV', json: 'JSON' };
+const EXPORTS = [
+  ['sr', 'SEG and DICOM report'],
+  ['report', 'Printable report'],
+  ['csv', 'CSV'],
+  ['json', 'JSON'],
+] as const;
 
-export function Saving({ reading }: { reading: Reading }): ReactElement {
-  const session = useSession();
+export function Saving({ state }: { state: PhotographState }): ReactElement {
+  const app = useApp();
+  const { store } = app;
   const picker = useRef<HTMLInputElement>(null);
-  const canSave = reading.result !== undefined && !reading.activity;
-  const elsewhere = session.readings.unsaved().filter((other) => other !== reading);
+  const canSave = state.work !== undefined && !state.activity;
+  const elsewhere = store.all.filter((other) => other.id !== state.id && hasUnsavedWork(other));
   return (
     <Section title="Save and open" isOpen>
-      {reading.hasUnsavedWork && <p className="rv-caution">{t('Corrections are not saved yet.')}</p>}
-      {elsewhere.length > 0 && (
-        <p className="rv-caution">
-          {t('Not saved yet: {titles}', { titles: elsewhere.map(({ title }) => title).join('; ') })}
-        </p>
-      )}
-      {session.archive.canStore && (
+      <Caution text={hasUnsavedWork(state) && t('Corrections are not saved yet.')} />
+      <Caution
+        text={elsewhere.length > 0 && t('Not saved yet: {titles}', { titles: elsewhere.map(fullTitleOf).join('; ') })}
+      />
+      <label className="rv-check">
+        {t('Save as reader')}
+        <input
+          type="text"
+          maxLength={64}
+          placeholder={t('no name')}
+          value={store.view.reader}
+          onChange={({ target }) => store.setView({ reader: target.value })}
+        />
+      </label>
+      {app.archive.canStore && (
         <Command label="Store in the archive" command="storeVessels" className="rv-primary" disabled={!canSave} />
       )}
-      {reading.result && (
+      {state.work && (
         <div className="rv-grid">
-          {Object.entries(EXPORTS).map(([format, label]) => (
+          {EXPORTS.map(([format, label]) => (
             <Command key={format} label={label} command="exportVessels" options={{ format }} disabled={!canSave} />
           ))}
         </div>
       )}
-      {reading.saved.map((saved) => (
-        <div key={saved.SOPInstanceUID} className="rv-saved" role="group" aria-label={t('Saved result')}>
-          <span>{describeSaved(saved)}</span>
-          <button type="button" onClick={() => void openSaved(session, reading, saved)}>
-            {t('Open')}
-          </button>
-          <button
-            type="button"
-            onClick={() =>
-              void scoreAgainst(
-                session,
-                reading,
-                describeSaved(saved),
-                async () => (await masksOfSaved(session, reading, saved)).masks,
-              )
-            }
-          >
-            {t('Score against')}
-          </button>
-        </div>
+      {state.savedSegs.map((seg) => (
+        <SavedRow key={seg.SOPInstanceUID} id={state.id} seg={seg} />
       ))}
       <button type="button" onClick={() => picker.current?.click()}>
         {t('Open photographs, a SEG or a reference mask…')}
@@ -60,10 +57,27 @@ export function Saving({ reading }: { reading: Reading }): ReactElement {
         hidden
         multiple
         onChange={({ target }) => {
-          session.run('openVesselFiles', { files: [...(target.files ?? [])] });
+          app.run('openVesselFiles', { files: [...(target.files ?? [])] });
           target.value = '';
         }}
       />
+      <Command label="Clear the readings kept in this browser" command="clearVesselReadings" />
     </Section>
+  );
+}
+
+function SavedRow({ id, seg }: { id: string; seg: SavedSeg }): ReactElement {
+  const { store } = useApp();
+  const masks = async (signal: AbortSignal) => masksOfReading(await readingIn(store, id, seg, signal));
+  return (
+    <div className="rv-saved" role="group" aria-label={t('Saved result')}>
+      <span>{describeSeg(seg)}</span>
+      <button type="button" onClick={() => void openSaved(store, id, seg)}>
+        {t('Open')}
+      </button>
+      <button type="button" onClick={() => void scoreAgainst(store, id, describeSeg(seg), masks)}>
+        {t('Score against')}
+      </button>
+    </div>
   );
 }

@@ -1,9 +1,13 @@
 import React, { type ReactElement } from 'react';
 import { mayBeMiscomputed } from '../../../src/inference/models.ts';
-import type { Reading } from '../reading/reading.ts';
-import type { Result } from '../reading/result.ts';
+import { SIDE_NAMES } from '../../../src/measure/side.ts';
+import { provenanceOfReading, type Reading } from '../../../src/reading/reading.ts';
+import type { LiveAnalysis } from '../store/live-analysis.ts';
+import { describeSave, describeSeg } from '../store/opening.ts';
+import { runBehind } from '../store/segmenting.ts';
+import { unseenSegs, waitsForNetwork, type Activity, type PhotographState } from '../store/state.ts';
 import { t } from '../translate.ts';
-import { Command, useSession } from './controls.tsx';
+import { Caution, Command, useApp } from './controls.tsx';
 
 const STAGES = {
   download: 'loading the network',
@@ -13,39 +17,35 @@ const STAGES = {
   trace: 'tracing vessels',
 };
 
-/** The main actions, and what is going on. It stays in view while the rest scrolls. */
-export function Status({ reading, results }: { reading?: Reading; results: Result[] }): ReactElement {
-  const { archive, engine, screen, announcement } = useSession();
-  const failure = archive.failure && (
+const Alert = ({ text }: { text?: string | false }): ReactElement | null =>
+  text ? (
     <p className="rv-error" role="alert">
-      {archive.failure}
+      {text}
     </p>
-  );
-  if (!reading && failure) return <div className="rv-body">{failure}</div>;
-  if (!reading) {
-    return (
-      <p className="rv-body">
-        {t(
-          'No photograph is open. This mode reads ophthalmic, VL and secondary capture photographs, and no other images.',
-        )}
-      </p>
+  ) : null;
+
+/** The main actions, and what is going on. It stays in view while the rest scrolls. */
+export function Status({ state, analyses }: { state?: PhotographState; analyses: LiveAnalysis[] }): ReactElement {
+  const { archive, engine, screen, store } = useApp();
+  if (!state) {
+    const none = t(
+      'No photograph is open. This mode reads ophthalmic, VL and secondary capture photographs, and no other images.',
     );
+    return <div className="rv-body">{archive.failure ? <Alert text={archive.failure} /> : <p>{none}</p>}</div>;
   }
-  const isIdle = reading.photograph !== undefined && !reading.activity;
-  const { stage, share } = (reading.waitsForNetwork && engine.progress) || {};
+  const { activity, message, copyFailure } = state;
+  const isIdle = state.photograph !== undefined && !activity;
+  const [unseen] = isIdle && state.work ? unseenSegs(state) : [];
+  const readings = analyses.map(({ reading }) => reading);
   return (
     <div className="rv-body">
       <div className="rv-row">
-        {reading.waitsForNetwork ? (
-          <Command label="Cancel" command="cancelVesselAction" />
-        ) : (
-          <Command
-            label={reading.result ? 'Segment again' : 'Segment'}
-            command="segmentVessels"
-            className="rv-primary"
-            disabled={!isIdle || screen.isComparing}
-          />
-        )}
+        <Command
+          label={state.work ? 'Segment again' : 'Segment'}
+          command="segmentVessels"
+          className="rv-primary"
+          disabled={!isIdle || screen.isComparing}
+        />
         <Command label="Compare" command="compareVesselNetworks" aria-pressed={screen.isComparing} disabled={!isIdle} />
         <Command
           label="Export DICOM SEG"
@@ -54,47 +54,93 @@ export function Status({ reading, results }: { reading?: Reading; results: Resul
           disabled={!isIdle || !screen.editable}
         />
       </div>
-      {reading.activity && (
-        <label className="rv-muted">
-          {t(reading.activity)}
-          {stage ? `: ${t(STAGES[stage])}…` : '…'}
-          <progress value={share} />
-        </label>
-      )}
-      {!reading.activity &&
-        results.map(({ draft: { origin } }, i) => (
+      {activity && <Waiting state={state} activity={activity} />}
+      {!activity &&
+        readings.map((reading, i) => (
           <p key={i} className="rv-muted">
-            {results.length > 1 && `${t(i === 0 ? 'With' : 'Without')}: `}
-            {origin.description}
+            {readings.length > 1 && `${t(i === 0 ? 'With' : 'Without')}: `}
+            {runBehind(store, state.id, reading)?.description ?? describeOrigin(reading)}
           </p>
         ))}
-      {isIdle && results.length === 0 && !reading.error && (
+      {isIdle && readings.length === 0 && !message?.isError && (
         <p className="rv-muted">{t('Finds arteries and veins in this browser. The photograph is sent nowhere.')}</p>
       )}
-      {results.length > 0 && !results[0].masks.artery && (
-        <p className="rv-caution">
-          {t('Vessels only: arteries and veins are not told apart in a red-free photograph or a SEG without classes.')}
-        </p>
-      )}
-      {results.some(({ provenance }) => mayBeMiscomputed(provenance)) && (
-        <p className="rv-caution">
-          {t(
+      {state.analysis && <Verdict analysis={state.analysis} />}
+      <Caution
+        text={
+          readings.some(({ startingMasks }) => !startingMasks.artery) &&
+          t('Vessels only: arteries and veins are not told apart in a red-free photograph or a SEG without classes.')
+        }
+      />
+      <Caution
+        text={
+          readings.some(({ provenance }) => mayBeMiscomputed(provenance)) &&
+          t(
             'This saved result does not name its backend. If release 0.3.0 or earlier made it on WebGPU, it is wrong: segment again.',
-          )}
-        </p>
-      )}
-      {engine.fallback !== undefined && (
-        <p className="rv-caution">{t('WebAssembly took over from WebGPU. {reason}', { reason: engine.fallback })}</p>
-      )}
-      {failure}
-      {reading.error && (
-        <p className="rv-error" role="alert">
-          {reading.error}
-        </p>
-      )}
+          )
+        }
+      />
+      <Caution
+        text={engine.fallback && t('WebAssembly took over from WebGPU. {reason}', { reason: engine.fallback })}
+      />
+      <Caution
+        text={
+          unseen && t('There is a saved reading that you have not seen: {details}', { details: describeSeg(unseen) })
+        }
+      />
+      <Alert text={archive.failure} />
+      <Alert text={message?.isError ? message.text : state.unreadResult} />
+      <Alert
+        text={
+          copyFailure &&
+          t('This browser could not keep your work, so save it before you leave. {reason}', { reason: copyFailure })
+        }
+      />
       <p role="status" className="rv-announcement">
-        {announcement}
+        {message && !message.isError ? message.text : store.view.pointing.caption}
       </p>
+    </div>
+  );
+}
+
+/** Cancel is not where Segment was, so that a double click does not undo itself. */
+function Waiting({ state, activity }: { state: PhotographState; activity: Activity }): ReactElement {
+  const { progress } = useApp().engine;
+  const { stage, share } = (waitsForNetwork(state) && progress) || {};
+  return (
+    <div className="rv-row">
+      <label className="rv-muted">
+        {t(activity)}
+        {stage ? `: ${t(STAGES[stage])}…` : '…'}
+        <progress value={share} />
+      </label>
+      {activity !== 'Exporting' && <Command label="Cancel" command="cancelVesselAction" className="rv-narrow" />}
+    </div>
+  );
+}
+
+function describeOrigin(reading: Reading): string {
+  const details = describeSave(reading.saved ?? {}, provenanceOfReading(reading));
+  return t(reading.saved ? 'Saved result · {details}' : 'Kept in this browser · {details}', { details });
+}
+
+function Verdict({ analysis: { reading, measured } }: { analysis: LiveAnalysis }): ReactElement | null {
+  if (!reading.findings) return null;
+  const { isGradable, reasons, cautions } = reading.findings.quality;
+  const tagged = reading.source.header.ImageLaterality;
+  const inferred = measured?.values.side.inferred;
+  const eye = tagged ? `The file says ${SIDE_NAMES[tagged]} eye.` : undefined;
+  return (
+    <div role="group" aria-label={t('Verdict')}>
+      <p>
+        <strong className={isGradable ? undefined : 'rv-ungradable'}>
+          {t(isGradable ? 'Gradable.' : 'Not gradable.')}
+        </strong>{' '}
+        {[eye, inferred && `Looks like a ${SIDE_NAMES[inferred]} eye.`]
+          .flatMap((text) => (text ? t(text) : []))
+          .join(' ')}
+      </p>
+      <Caution text={[...reasons, ...cautions, measured?.values.side.disagreement ?? []].flat().join(' ')} />
     </div>
   );
 }

@@ -1,16 +1,21 @@
 import React, { createContext, useContext, type ReactElement, type ReactNode } from 'react';
+import type { App } from '../app.ts';
+import type { CommandName, CommandOptions } from '../app.ts';
 import { BINDINGS, TOOLS } from '../commands/keys.ts';
-import type { Session } from '../reading/session.ts';
-import type { Highlight, Tool } from '../reading/view.ts';
+import type { StopKind } from '../store/reviewing.ts';
+import type { Highlight, Tool } from '../store/view.ts';
 import { t } from '../translate.ts';
 
-export const SessionContext = createContext<Session | undefined>(undefined);
+export const AppContext = createContext<App | undefined>(undefined);
 
-export function useSession(): Session {
-  const session = useContext(SessionContext);
-  if (!session) throw new Error('The panel has no session.');
-  return session;
+export function useApp(): App {
+  const app = useContext(AppContext);
+  if (!app) throw new Error('The panel is outside the viewer.');
+  return app;
 }
+
+export const Caution = ({ text }: { text?: string | false }): ReactElement | null =>
+  text ? <p className="rv-caution">{text}</p> : null;
 
 /** Sections stay as the reader left them, from one photograph to the next. */
 const toggled = new Map<string, boolean>();
@@ -36,15 +41,20 @@ export function Section({
   );
 }
 
-interface CommandProps extends React.ButtonHTMLAttributes<HTMLButtonElement> {
+interface CommandProps<Name extends CommandName> extends React.ButtonHTMLAttributes<HTMLButtonElement> {
   label: string;
-  command: string;
-  options?: object;
+  command: Name;
+  options?: CommandOptions<Name>;
 }
 
 /** A button that runs a command, and names its key. */
-export function Command({ label, command, options, ...button }: CommandProps): ReactElement {
-  const session = useSession();
+export function Command<Name extends CommandName>({
+  label,
+  command,
+  options,
+  ...button
+}: CommandProps<Name>): ReactElement {
+  const app = useApp();
   const { keys } =
     BINDINGS.find(
       (one) => one.commandName === command && JSON.stringify(one.commandOptions) === JSON.stringify(options),
@@ -53,7 +63,7 @@ export function Command({ label, command, options, ...button }: CommandProps): R
     <button
       type="button"
       title={keys && t('Key: {keys}', { keys })}
-      onClick={() => session.run(command, options)}
+      onClick={() => app.run(command, options)}
       {...button}
     >
       {t(label)}
@@ -67,12 +77,12 @@ export function ToolButton({ tool }: { tool: Tool }): ReactElement {
       label={TOOLS[tool].label}
       command="chooseVesselTool"
       options={{ tool }}
-      aria-pressed={useSession().tool === tool}
+      aria-pressed={useApp().store.view.tool === tool}
     />
   );
 }
 
-export function Stepper({ kind, label }: { kind: string; label: string }): ReactElement {
+export function Stepper({ kind, label }: { kind: StopKind; label: string }): ReactElement {
   return (
     <div className="rv-row">
       <Command
@@ -118,12 +128,12 @@ interface RowProps {
 
 /** A table row that lights up what it counts. */
 export function HighlightRow({ label, explanation, highlight, cells, note }: RowProps): ReactElement {
-  const session = useSession();
-  const isPicked = JSON.stringify(session.pointing.highlight) === JSON.stringify(highlight);
+  const { store } = useApp();
+  const isPicked = JSON.stringify(store.view.pointing.highlight) === JSON.stringify(highlight);
   return (
     <tbody
       className={isPicked ? 'rv-pickable rv-picked' : 'rv-pickable'}
-      onClick={() => session.point({ highlight: isPicked ? undefined : highlight })}
+      onClick={() => store.point({ highlight: isPicked ? undefined : highlight })}
     >
       <tr>
         <th scope="row">

@@ -1,10 +1,9 @@
 import React, { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Point } from '../../../src/image/image.ts';
 import type { Photograph } from '../../../src/image/photograph.ts';
-import { LEFT_VIEWPORT, RIGHT_VIEWPORT } from '../ids.ts';
+import type { App } from '../app.ts';
+import { LEFT_VIEWPORT } from '../ids.ts';
 import { declareByteRanges } from '../ohif/images.ts';
-import type { Reading } from '../reading/reading.ts';
-import type { Session } from '../reading/session.ts';
 import { t } from '../translate.ts';
 import { Labelmaps } from './labelmaps.ts';
 import { layersOf } from './layers.ts';
@@ -13,40 +12,46 @@ import { Pen } from './pen.ts';
 import type { ViewportProps } from './RetinaViewport.tsx';
 
 interface Props {
-  session: Session;
-  reading: Reading;
+  app: App;
+  id: string;
   photograph: Photograph;
   viewportProps: ViewportProps;
 }
 
 const CORNERSTONE_VIEWPORT = '@ohif/extension-cornerstone.viewportModule.cornerstone';
 
-export function PhotographView({ session, reading, photograph, viewportProps }: Props): React.ReactElement {
-  const { screen, libraries } = session;
+export function PhotographView({ app, id, photograph, viewportProps }: Props): React.ReactElement {
+  const { store, screen, libraries } = app;
   const { viewportId } = viewportProps.viewportOptions;
-  const { component: CornerstoneViewport } = session.managers.extensionManager.getModuleEntry<{
+  const { component: CornerstoneViewport } = app.managers.extensionManager.getModuleEntry<{
     component: React.FC<ViewportProps>;
   }>(CORNERSTONE_VIEWPORT);
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const dragged = useRef<Point>();
+  const dragged = useRef<Point>(undefined);
   const [isDrawn, setIsDrawn] = useState(false);
   const labelmaps = useMemo(
-    () => new Labelmaps(libraries, viewportId, reading.imageId, photograph),
-    [libraries, viewportId, reading, photograph],
+    () => new Labelmaps(libraries, viewportId, id, photograph),
+    [libraries, viewportId, id, photograph],
   );
-  const resultOf = () => (screen.readingIn(viewportId) === reading ? screen.resultIn(viewportId) : undefined);
+  const analysisOf = () => (screen.photographIn(viewportId)?.id === id ? screen.analysisIn(viewportId) : undefined);
+  const { title } = store.get(id);
+  const compared = screen.isComparing ? store.get(id).compared : undefined;
   const isEditing =
-    session.tool !== undefined && screen.editable !== undefined && screen.activeViewportId === viewportId;
+    store.view.tool !== undefined && screen.editable !== undefined && screen.activeViewportId === viewportId;
 
   const draw = (): void => {
-    const [context, transform, result] = [canvas.current?.getContext('2d'), screen.transformOf(viewportId), resultOf()];
+    const [context, transform, analysis] = [
+      canvas.current?.getContext('2d'),
+      screen.transformOf(viewportId),
+      analysisOf(),
+    ];
     if (!context) return;
     const { clientWidth, clientHeight } = context.canvas;
     Object.assign(context.canvas, { width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
     context.scale(devicePixelRatio, devicePixelRatio);
-    if (transform && result)
-      drawOverlay(new Pen(context, transform), session, result, screen.activeViewportId === viewportId);
+    if (transform && analysis)
+      drawOverlay(new Pen(context, transform), store.view, analysis, screen.activeViewportId === viewportId);
   };
 
   useEffect(() => {
@@ -56,30 +61,23 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
     const on = (type: string, listener: (event: Event) => void): void =>
       frame.current?.addEventListener(type, listener, { capture: true, signal: listening.signal });
     on(Events.IMAGE_RENDERED, () => {
-      setIsDrawn(screen.viewportOf(viewportId, reading) !== undefined);
+      setIsDrawn(screen.viewportOf(viewportId, id) !== undefined);
+      screen.drawn(viewportId);
       draw();
     });
     on(Events.ACTORS_CHANGED, () => {
       declareByteRanges(libraries.cornerstone.getEnabledElementByViewportId(viewportId)?.viewport.getActors() ?? []);
     });
-    on(Events.CAMERA_MODIFIED, () => screen.link(viewportId));
+    for (const type of [Events.CAMERA_MODIFIED, Events.VOI_MODIFIED]) on(type, () => screen.link(viewportId));
     // On this event OHIF starts Cornerstone's prefetcher, which never lets go of the viewport and its pixels.
     on(Events.VIEWPORT_NEW_IMAGE_SET, (event) => event.stopPropagation());
     return () => listening.abort();
   }, []);
 
   useEffect(() => {
-    if (!isDrawn || viewportId !== RIGHT_VIEWPORT) return;
-    // The left side has just halved in width, and its old zoom no longer fits.
-    screen.viewportOf(LEFT_VIEWPORT)?.resetCamera();
-    screen.viewportOf(LEFT_VIEWPORT)?.render();
-    screen.link(LEFT_VIEWPORT);
-  }, [isDrawn]);
-
-  useEffect(() => {
-    const result = resultOf();
-    if (!isDrawn || !screen.viewportOf(viewportId, reading)) return;
-    labelmaps.show(result ? layersOf(result, session.display, screen.isComparing ? reading.compared : undefined) : []);
+    const analysis = analysisOf();
+    if (!isDrawn || !screen.viewportOf(viewportId, id)) return;
+    labelmaps.show(analysis ? layersOf(analysis, store.view.display, compared) : []);
     draw();
   });
 
@@ -100,21 +98,20 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
     event.preventDefault();
     event.currentTarget.setPointerCapture(event.pointerId);
     dragged.current = pointAt(event);
-    session.run('useVesselTool', { point: dragged.current });
+    app.run('useVesselTool', { point: dragged.current });
   };
   const move = (event: React.PointerEvent): void => {
     const point = pointAt(event);
-    if (!point || screen.activeViewportId !== viewportId || !resultOf()) return;
+    if (!point || screen.activeViewportId !== viewportId || !analysisOf()) return;
     if (dragged.current) {
-      session.run('useVesselTool', { point, previous: dragged.current });
+      app.run('useVesselTool', { point, previous: dragged.current });
       dragged.current = point;
     }
-    // Only the overlay shows the cursor, so the panel need not hear of it.
-    session.pointing.cursor = event.buttons && !dragged.current ? undefined : point;
+    store.hover(event.buttons && !dragged.current ? undefined : point);
     draw();
   };
   const leave = (): void => {
-    session.pointing.cursor = undefined;
+    store.hover(undefined);
     draw();
   };
 
@@ -134,15 +131,8 @@ export function PhotographView({ session, reading, photograph, viewportProps }: 
         ),
         [viewportProps.viewportOptions],
       )}
-      <canvas
-        ref={canvas}
-        className="rv-overlay"
-        role="img"
-        aria-label={t('Markers on {title}', { title: reading.title })}
-      />
-      <div className="rv-caption">
-        {screen.isComparing ? t(viewportId === LEFT_VIEWPORT ? 'With TFFM' : 'Without TFFM') : ''}
-      </div>
+      <canvas ref={canvas} className="rv-overlay" role="img" aria-label={t('Markers on {title}', { title })} />
+      <div className="rv-caption">{compared ? t(viewportId === LEFT_VIEWPORT ? 'With TFFM' : 'Without TFFM') : ''}</div>
     </div>
   );
 }

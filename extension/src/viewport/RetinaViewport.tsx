@@ -1,7 +1,7 @@
 import React, { useEffect, useSyncExternalStore } from 'react';
-import { arrive } from '../commands/opening.ts';
+import type { App } from '../app.ts';
+import { enterPhotograph } from '../commands/navigating.ts';
 import type { DisplaySet } from '../ohif/types.ts';
-import type { Session } from '../reading/session.ts';
 import { t } from '../translate.ts';
 import { PhotographView } from './PhotographView.tsx';
 
@@ -11,26 +11,19 @@ export interface ViewportProps {
 }
 
 /** OHIF's viewport, made anew for each photograph, so that nothing of the last one can remain. */
-export function RetinaViewport({ session, ...props }: ViewportProps & { session: Session }): React.ReactElement {
-  useSyncExternalStore(session.subscribe, () => session.version);
-  const reading = session.readings.get(props.displaySets[0].displaySetInstanceUID);
+export function RetinaViewport({ app, ...props }: ViewportProps & { app: App }): React.ReactElement {
+  const { store } = app;
+  useSyncExternalStore(store.subscribe, () => store.version);
+  const { id, photograph, refusal } = store.get(props.displaySets[0].displaySetInstanceUID);
   useEffect(() => {
-    Object.assign(session, { pointing: {}, announcement: '' });
-    if (reading) void arrive(session, reading);
-  }, [session, reading]);
+    store.setView({ pointing: {} });
+    void enterPhotograph(app, id);
+  }, [app, id]);
 
-  if (reading?.photograph) {
-    return (
-      <PhotographView
-        key={reading.imageId}
-        {...{ session, reading, photograph: reading.photograph }}
-        viewportProps={props}
-      />
-    );
-  }
+  if (photograph) return <PhotographView key={id} {...{ app, id, photograph }} viewportProps={props} />;
   return (
-    <div className="rv-placeholder" role={reading?.refusal ? 'alert' : 'status'}>
-      {reading?.refusal ?? t('Opening the photograph…')}
+    <div className="rv-placeholder" role={refusal ? 'alert' : 'status'}>
+      {refusal ?? t('Opening the photograph…')}
     </div>
   );
 }

@@ -1,13 +1,13 @@
 import { classEntries, sizeOf, type VesselMasks } from '../../../src/image/classes.ts';
 import { findRuns, type Components } from '../../../src/image/components.ts';
 import { emptyMask } from '../../../src/image/image.ts';
-import type { Result } from '../reading/result.ts';
-import type { Display } from '../reading/view.ts';
+import type { LiveAnalysis } from '../store/live-analysis.ts';
+import type { Display } from '../store/view.ts';
 import type { Layer } from './labelmaps.ts';
 import { DIFFERENCES, FRAGMENT_COLOURS, PALETTES } from './palettes.ts';
 
 /** @param compared With and without TFFM, when both are shown. */
-export function layersOf(result: Result, display: Display, compared?: [Result, Result]): Layer[] {
+export function layersOf(analysis: LiveAnalysis, display: Display, compared?: [LiveAnalysis, LiveAnalysis]): Layer[] {
   if (compared && display.colouring === 'difference') {
     const [first, second] = compared;
     const labels = (): Uint8Array => differenceLabels(first.masks, second.masks);
@@ -23,16 +23,16 @@ export function layersOf(result: Result, display: Display, compared?: [Result, R
       },
     ];
   }
-  return classEntries(result.masks).map(([name, mask]) => {
+  return classEntries(analysis.masks).map(([name, mask]) => {
     const { isVisible, opacity, isOutlined } = display.classes[name];
     const look = { opacity: isVisible && !display.isHidden ? opacity : 0, isOutlined };
     const colour = PALETTES[display.palette][name];
-    const components = display.colouring === 'component' && result.connectivity?.classes[name]?.graph.components;
+    const components = display.colouring === 'component' && analysis.connectivity?.classes[name]?.graph.components;
     if (!components)
       return {
         ...look,
         key: name,
-        content: `${result.revisionOf(name)}`,
+        content: `${analysis.revisionOf(name)}`,
         labels: () => mask.data,
         colours: [colour],
       };
@@ -40,7 +40,7 @@ export function layersOf(result: Result, display: Display, compared?: [Result, R
     return {
       ...look,
       key: `${name}-components`,
-      content: `${result.analysedRevision}`,
+      content: `${analysis.analysedRevision}`,
       labels,
       colours: [colour, ...FRAGMENT_COLOURS],
     };

@@ -5,7 +5,6 @@ export const PALETTES = {
   // Yellow against blue differs in lightness too, and both stand out on a red fundus for every kind of colour vision.
   colourBlindSafe: { artery: [255, 225, 40], vein: [0, 114, 255], vessel: [255, 255, 255] },
 } satisfies Record<string, Record<VesselClass, Rgb>>;
-export type PaletteName = keyof typeof PALETTES;
 
 export const FRAGMENT_COLOURS: Rgb[] = [
   [0, 220, 0],

@@ -29,10 +29,10 @@ export class Pen {
     this.context.setLineDash([]);
   }
 
-  markers(points: Point[], { path: outline, colour }: { path: string; colour: string }): void {
+  markers(points: Point[], { path: outline, colour }: { path: string; colour: string }, size = 1): void {
     const [path, shape] = [new Path2D(), new Path2D(outline)];
-    for (const [e, f] of points.map((point) => this.onScreen(point))) path.addPath(shape, { e, f });
-    this.stroke(path, colour, 1.4);
+    for (const [e, f] of points.map((point) => this.onScreen(point))) path.addPath(shape, { a: size, d: size, e, f });
+    this.stroke(path, colour, 1.4 * size, size);
   }
 
   /** @param radius In screen pixels. */
@@ -57,8 +57,8 @@ export class Pen {
     return [a * x + c * y + e, b * x + d * y + f];
   }
 
-  private stroke(path: Path2D, colour: string, width: number): void {
-    Object.assign(this.context, { strokeStyle: 'rgb(0 0 0 / 70%)', lineWidth: width + 1.6 }).stroke(path);
+  private stroke(path: Path2D, colour: string, width: number, edge = 1): void {
+    Object.assign(this.context, { strokeStyle: 'rgb(0 0 0 / 70%)', lineWidth: width + 1.6 * edge }).stroke(path);
     Object.assign(this.context, { strokeStyle: colour, lineWidth: width }).stroke(path);
   }
 }

@@ -3,29 +3,29 @@ import { segmentsOnLoops, type ClassConnectivity, type ConnectivityMetrics } fro
 import { classEntries } from '../../../src/image/classes.ts';
 import type { Point } from '../../../src/image/image.ts';
 import type { Evidence } from '../../../src/measure/measurement.ts';
-import type { Result } from '../reading/result.ts';
-import type { Highlight } from '../reading/view.ts';
+import type { LiveAnalysis } from '../store/live-analysis.ts';
+import type { Highlight } from '../store/view.ts';
 
 const lineOf = ({ x, y }: Centreline) => ({ points: Array.from(x, (column, i): Point => ({ x: column, y: y[i] })) });
 
 /** What to light up for the thing that the reader picked. */
-export function shapesOf(highlight: Highlight, result: Result): Partial<Evidence> {
-  const { repairs = [], doubts = [] } = result.draft.origin.output ?? {};
+export function shapesOf(highlight: Highlight, analysis: LiveAnalysis): Partial<Evidence> {
+  const { repairs = [], doubts = [] } = analysis.reading.proposal ?? {};
   const { index = 0 } = highlight as { index?: number };
   switch (highlight.kind) {
     case 'measurement':
-      return result.measured?.values.measurements.find(({ id }) => id === highlight.id)?.evidence ?? {};
+      return analysis.measured?.values.measurements.find(({ id }) => id === highlight.id)?.evidence ?? {};
     case 'doubt':
       return { points: doubts.slice(index, index + 1).map(({ place }) => place) };
     case 'repair':
       return repairs[index] ? { lines: [{ points: repairs[index].line }], points: [repairs[index].place] } : {};
     case 'fragment': {
-      const found = result.connectivity?.classes[highlight.name];
+      const found = analysis.connectivity?.classes[highlight.name];
       return found ? componentShapes(found, (component) => component === highlight.component) : {};
     }
     case 'metric': {
-      if (highlight.metric === 'crossings') return { points: result.connectivity?.crossings };
-      const shapes = classEntries(result.connectivity?.classes ?? {}).map(([, found]) =>
+      if (highlight.metric === 'crossings') return { points: analysis.connectivity?.crossings };
+      const shapes = classEntries(analysis.connectivity?.classes ?? {}).map(([, found]) =>
         metricShapes(highlight.metric, found),
       );
       return { lines: shapes.flatMap(({ lines = [] }) => lines), points: shapes.flatMap(({ points = [] }) => points) };

@@ -1,10 +1,11 @@
 import { wrap, type Remote } from 'comlink';
 import { PRODUCT } from '../../../src/product.ts';
-import type { analysis } from './analysis.ts';
+import type { analysisWith } from './analysis.ts';
 import { DownloadError } from './errors.ts';
 import type { inference } from './inference.ts';
 
-export type WorkerApi = Remote<typeof analysis & typeof inference>;
+type Exposed = ReturnType<typeof analysisWith> & typeof inference;
+export type WorkerApi = Remote<Exposed>;
 
 /** A worker that starts on first use and can be stopped in the middle of anything. */
 export class WorkerClient {
@@ -34,7 +35,7 @@ export class WorkerClient {
       this.stop(message ? new Error(message) : new DownloadError('tffm/worker.js could not be loaded.'));
     return {
       worker,
-      api: wrap<typeof analysis & typeof inference>(worker),
+      api: wrap<Exposed>(worker),
       pending: new Set<(reason: Error) => void>(),
     };
   }

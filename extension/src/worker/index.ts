@@ -1,5 +1,7 @@
 import { expose } from 'comlink';
-import { analysis } from './analysis.ts';
+import { analysisWith } from './analysis.ts';
+import { browserReader } from './browser-raster.ts';
+import { encodePicture } from './encode-picture.ts';
 import { inference } from './inference.ts';
 
-expose({ ...analysis, ...inference });
+expose({ ...analysisWith(browserReader, encodePicture), ...inference });

@@ -1,12 +1,11 @@
 import { transfer } from 'comlink';
-import { classEntries, type VesselMasks } from '../../../src/image/classes.ts';
 import type { RgbImage } from '../../../src/image/image.ts';
 import { checkNetwork } from '../../../src/inference/check.ts';
 import { findLandmarks, type Landmarks } from '../../../src/inference/landmarks.ts';
 import type { ModelName, VesselModelName } from '../../../src/inference/models.ts';
 import type { Network } from '../../../src/inference/network.ts';
-import { prepare, type PreparedPhotograph } from '../../../src/inference/prediction.ts';
-import { runPipeline, type PipelineOutput } from '../../../src/pipeline/pipeline.ts';
+import { prepare, type Prediction, type PreparedPhotograph } from '../../../src/inference/prediction.ts';
+import { readingStartOf, runPipeline } from '../../../src/pipeline/pipeline.ts';
 import { findAdapter, type Adapter } from './adapter.ts';
 import type { BrowserBackend } from './builds.ts';
 import { loadRuntime, type Runtime } from './runtime.ts';
@@ -17,11 +16,9 @@ export interface Progress {
   share?: number;
 }
 
-export interface NetworkOutput extends Omit<PipelineOutput, 'plain'> {
-  /** Without the repairs. */
-  masks: VesselMasks;
-  /** The masks with every repair, until a result takes them as its own. That spares the page a copy. */
-  spare?: VesselMasks;
+export interface NetworkOutput {
+  start: ReturnType<typeof readingStartOf>;
+  prediction: Prediction;
   networkMs: number;
 }
 
@@ -31,7 +28,7 @@ export interface Picture {
   image: RgbImage;
 }
 
-interface Survey {
+interface Prepared {
   key: number;
   prepared: PreparedPhotograph;
   landmarks: Landmarks;
@@ -42,7 +39,7 @@ export type Report = (progress: Progress) => void;
 let runtime: Runtime | undefined;
 const networks = new Map<ModelName, Network>();
 const hasRun = new Set<Network>();
-let surveyed: Survey | undefined;
+let lastPrepared: Prepared | undefined;
 
 async function network(name: ModelName, report: Report): Promise<Network> {
   if (!runtime) throw new Error('The runtime has not been started.');
@@ -56,12 +53,12 @@ async function network(name: ModelName, report: Report): Promise<Network> {
 }
 
 /** What either vessel network needs of a photograph. The last one is kept. */
-async function survey({ key, image }: Picture, side: number, report: Report): Promise<Survey> {
-  if (surveyed?.key === key && surveyed.prepared.side === side) return surveyed;
+async function prepareOnce({ key, image }: Picture, side: number, report: Report): Promise<Prepared> {
+  if (lastPrepared?.key === key && lastPrepared.prepared.side === side) return lastPrepared;
   const discNetwork = await network('disc', report);
   report({ stage: 'run' });
   const prepared = prepare(image, side);
-  return (surveyed = { key, prepared, landmarks: await findLandmarks(image, prepared.field, discNetwork) });
+  return (lastPrepared = { key, prepared, landmarks: await findLandmarks(image, prepared.field, discNetwork) });
 }
 
 /** The page makes one call at a time, since overlapping WebGPU runs throw. */
@@ -98,7 +95,7 @@ export const inference = {
   /** Does what it can while the reader is still looking at the photograph. */
   async warm(picture: Picture, report: Report): Promise<void> {
     const vesselNetwork = await network('tffm', report);
-    const { prepared } = await survey(picture, vesselNetwork.side, report);
+    const { prepared } = await prepareOnce(picture, vesselNetwork.side, report);
     report({ stage: 'run' });
     // WebGPU compiles its shaders in the first run.
     if (runtime?.backend === 'webgpu' && !hasRun.has(vesselNetwork)) await vesselNetwork.run(prepared.rgb);
@@ -107,11 +104,11 @@ export const inference = {
 
   async segment(picture: Picture, model: VesselModelName, report: Report): Promise<NetworkOutput> {
     const vesselNetwork = await network(model, report);
-    const { prepared, landmarks } = await survey(picture, vesselNetwork.side, report);
+    const { prepared, landmarks } = await prepareOnce(picture, vesselNetwork.side, report);
     report({ stage: 'run' });
     const started = performance.now();
     let networkMs = 0;
-    const { plain, masks, ...output } = await runPipeline({
+    const output = await runPipeline({
       ...{ image: picture.image, prepared, network: vesselNetwork, isShipped: true, repair: true },
       landmarks: () => landmarks,
       onStage(stage) {
@@ -121,8 +118,7 @@ export const inference = {
       },
     });
     hasRun.add(vesselNetwork);
-    const buffers = [plain, masks].flatMap(classEntries).map(([, { data }]) => data.buffer);
-    const spare = model === 'tffm' ? masks : undefined;
-    return transfer({ ...output, masks: plain, spare, networkMs }, [output.prediction.logits.buffer, ...buffers]);
+    const { prediction } = output;
+    return transfer({ start: readingStartOf(output, true), prediction, networkMs }, [prediction.logits.buffer]);
   },
 };
