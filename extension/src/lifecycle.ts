@@ -73,7 +73,7 @@ export function enterMode(app: App): () => void {
     app.archive.failure = undefined;
     screen.forget();
     store.setView({ tool: undefined });
-    store.freeFrom(0);
+    store.useNone();
     const titles = store.all.filter(hasUnsavedWork).map(fullTitleOf).join('; ');
     if (titles)
       notify(

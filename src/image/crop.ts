@@ -1,6 +1,7 @@
 import { boundsOf } from './box.ts';
 import type { Spans } from './hull.ts';
 import type { Point, Size } from './image.ts';
+import { stretchOf } from './square-pixels.ts';
 
 /** The square that the networks see. It may reach past the photograph. */
 export interface Crop {
@@ -14,7 +15,7 @@ export interface Crop {
 
 /** The crop in the photograph's own pixels. */
 export function extentOf({ side, aspect = 1 }: Crop): Size {
-  return { width: Math.round(side / Math.sqrt(aspect)), height: Math.round(side * Math.sqrt(aspect)) };
+  return { width: Math.round(side / stretchOf({ aspect })), height: Math.round(side * stretchOf({ aspect })) };
 }
 
 /** From a position on a network's grid of the given side to the photograph. */
@@ -47,7 +48,7 @@ export function cropAround(spans: Spans, width: number, aspect?: number): Crop {
     right.map((to, y) => to - left[y]),
     box.right - box.left,
   );
-  const stretch = Math.sqrt(aspect ?? 1);
+  const stretch = stretchOf({ aspect });
   const square = { left: 0, top: 0, side: Math.max((x1 - x0) * stretch, (y1 - y0) / stretch), aspect };
   const size = extentOf(square);
   return { ...square, left: Math.floor((x0 + x1 - size.width) / 2), top: Math.floor((y0 + y1 - size.height) / 2) };

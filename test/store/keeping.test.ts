@@ -1,6 +1,6 @@
 // No path through the viewer loses a reader's work.
 import * as fc from 'fast-check';
-import { createStore, get } from 'idb-keyval';
+import { createStore, values } from 'idb-keyval';
 import { stepInHistory } from '../../extension/src/store/correcting.ts';
 import { stepThrough, toggleRejected, toggleRepair } from '../../extension/src/store/reviewing.ts';
 import { clearBrowserCopies } from '../../extension/src/store/saving.ts';
@@ -12,7 +12,8 @@ import { mapHistory, redone, undone } from '../../src/reading/history.ts';
 import { masksOfReading } from '../../src/reading/reading.ts';
 import { Desk, fileOf, newBrowserProfile } from '../support/desk.ts';
 import { sha256 } from '../support/highdicom.ts';
-import { PLACES } from '../support/photographs.ts';
+import { photographOf, PLACES } from '../support/photographs.ts';
+import { dicomOf } from '../support/variants.ts';
 
 beforeEach(newBrowserProfile);
 
@@ -95,6 +96,14 @@ test("whatever the reader does, the masks on screen are the reading's, and a rel
   await fc.assert(fc.property(fc.array(action, { minLength: 3, maxLength: 10 }), holds), { seed: 15, numRuns: 12 });
 });
 
+test("another photograph under the same UIDs does not get this one's reading", async () => {
+  const [left, right] = await Promise.all(['pair-left.dcm', 'pair-right.dcm'].map((name) => photographOf(name)));
+  const { StudyInstanceUID, SOPInstanceUID } = left.header;
+  await (await new Desk().segment()).leave();
+  const twin = fileOf('twin.dcm', dicomOf(right.image, { StudyInstanceUID, SOPInstanceUID }));
+  expect((await new Desk().open(twin)).state.work).toBeUndefined();
+});
+
 test('a stroke is one step', async () => {
   const desk = await new Desk().segment();
   const { masks } = desk;
@@ -136,7 +145,7 @@ test("the browser's copy holds nothing of the photograph, and the reader can cle
   const desk = await new Desk().segment();
   await paint(desk);
   await desk.store.copies.settled();
-  const copy = JSON.stringify(await get(desk.id, createStore('retinal-vessels', 'readings')));
+  const copy = JSON.stringify(await values(createStore('retinal-vessels', 'readings')));
   expect(copy).toContain('corrections');
   expect(copy).not.toMatch(/"(header|image|data|logits|Patient\w+)"/);
   expect(desk.store.atRisk).toEqual([]);

@@ -157,6 +157,12 @@ describe('with an archive', () => {
     expect((await colleague()).masks).toEqual(masks);
   });
 
+  test('a store goes through though the reader leaves at once', async () => {
+    const desk = await new Desk(archive).segment();
+    await Promise.all([store(desk), desk.leave()]);
+    expect([archive.size, desk.state.photograph]).toEqual([2, undefined]);
+  });
+
   test('a download does not count as stored', async () => {
     await store(await new Desk(archive).segment());
     const desk = await colleague();

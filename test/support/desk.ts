@@ -124,7 +124,7 @@ export class Desk {
   /** As a visit to the study list does. */
   async leave(): Promise<void> {
     await this.store.copies.settled();
-    this.store.freeFrom(0);
+    this.store.useNone();
   }
 
   /** A click, or a drag through several points. */

@@ -79,11 +79,7 @@ describeWith(
     await viewer.page.getByText('No photograph, only CT').waitFor();
     await viewer.page.getByRole('cell', { name: header.StudyDescription }).first().waitFor();
     await viewer.page.goto(`${server.url}?mrn=${header.PatientID}`);
-    const row = viewer.page
-      .getByRole('row')
-      .filter({ hasText: header.StudyDescription })
-      .filter({ has: viewer.page.getByText('2', { exact: true }) });
-    await row.click();
+    await viewer.page.getByRole('cell', { name: header.StudyDescription, exact: true }).first().click();
     await viewer.screenshot('study-list');
     await viewer.page.getByRole('button', { name: 'Retinal vessels' }).last().click();
     await viewer.settle();

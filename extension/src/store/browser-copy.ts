@@ -15,16 +15,17 @@ const withoutSource = (reading: Reading): Omit<Reading, 'source'> =>
 /** Each photograph's work in IndexedDB, as it changes. */
 export class BrowserCopies {
   private readonly table = createStore('retinal-vessels', 'readings');
+  private readonly keys = new Map<string, string>();
   private readonly stamps = new Map<string, number>();
   private readonly written = new Map<string, WeakRef<Work>>();
   private readonly writing = new Map<string, Promise<void>>();
 
-  async read(id: string, source: Source): Promise<Work | undefined> {
-    const copy = await get<Copy>(id, this.table);
+  /** @param fingerprint Of the pixels. Anonymisers give different photographs one UID. */
+  async read(id: string, source: Source, fingerprint: string): Promise<Work | undefined> {
+    const key = `${id} ${fingerprint} v${READING_VERSION}`;
+    this.keys.set(id, key);
+    const copy = await get<Copy>(key, this.table);
     if (!copy) return undefined;
-    const { version, field } = copy.history.present;
-    if (version !== READING_VERSION || field.width !== source.header.Columns || field.height !== source.header.Rows)
-      return undefined;
     const work = mapWork(copy, (reading) => ({ ...reading, source }));
     this.stamps.set(id, copy.stamp);
     this.written.set(id, new WeakRef(work));
@@ -46,7 +47,7 @@ export class BrowserCopies {
       let work = first;
       const stamp = Math.random();
       await update<Copy>(
-        id,
+        this.keys.get(id) ?? id,
         (old) => {
           work = latest(old?.stamp === this.stamps.get(id) ? undefined : old?.history.present) ?? work;
           return { ...mapWork(work, withoutSource), stamp };

@@ -19,12 +19,14 @@ export function decoded(store: Store, id: string): Promise<DecodedPhotograph> {
   const decode = async (): Promise<DecodedPhotograph> => {
     const { instance, frame } = store.get(id);
     const file = await store.platform.retrieve(instance);
-    const { photograph, field } = await store.platform.call((api) => api.open(file, frame));
+    const { photograph, field, fingerprint } = await store.platform.call((api) => api.open(file, frame));
     const { image, ...source } = photograph;
     if (source.header.SOPInstanceUID !== instance.SOPInstanceUID)
       throw new InputError('The file has changed since it was listed.');
     // A browser that cannot be read cannot be written either, and that failure is shown.
-    const copy = store.get(id).work ? undefined : await store.copies.read(id, source).catch(() => undefined);
+    const copy = store.get(id).work
+      ? undefined
+      : await store.copies.read(id, source, fingerprint).catch(() => undefined);
     store.update(id, { photograph, field, fileName: file.name, refusal: undefined, work: store.get(id).work ?? copy });
     return { photograph, field, source, picture: { key: ++decodings, image } };
   };

@@ -174,6 +174,7 @@ export class Store {
     await work(stop.signal).catch((error: unknown) => this.fail(id, stop.signal.aborted ? new Cancelled() : error));
     this.tasks.delete(id);
     this.update(id, { activity: undefined });
+    this.freeUnused();
     resolve(undefined);
   }
 
@@ -189,24 +190,24 @@ export class Store {
 
   /** Marks photographs as in use, and frees the ones used longest ago. */
   use(...ids: string[]): void {
-    this.recent = [...new Set([...ids, ...this.recent])];
-    this.freeFrom(MAX_OPEN);
+    this.recent = [...new Set([...ids, ...this.recent])].slice(0, MAX_OPEN);
+    this.freeUnused();
   }
 
-  /** Saved work is read from the browser's copy again. Any other stays here too. */
-  freeFrom(count: number): void {
-    for (const id of this.recent.splice(count)) {
-      const state = this.get(id);
-      const isSafe = state.work && !state.activity && !hasUnsavedWork(state) && this.copies.holds(id, state.work);
+  useNone(): void {
+    this.recent = [];
+    this.freeUnused();
+  }
+
+  /** One that is busy goes on to its end. Saved work is read from the browser's copy again; any other stays here too. */
+  private freeUnused(): void {
+    for (const state of this.all) {
+      const { id, work, message } = state;
+      if (this.recent.includes(id) || this.tasks.has(id) || !(state.photograph || this.caches.has(id))) continue;
+      const isSafe = work && !hasUnsavedWork(state) && this.copies.holds(id, work);
       this.caches.delete(id);
-      const freed = {
-        photograph: undefined,
-        compared: undefined,
-        refusal: undefined,
-        message: undefined,
-        scores: undefined,
-      };
-      this.update(id, { ...freed, work: isSafe ? undefined : state.work });
+      const freed = { photograph: undefined, compared: undefined, refusal: undefined, scores: undefined };
+      this.update(id, { ...freed, work: isSafe ? undefined : work, message: message?.isError ? message : undefined });
       this.platform.freed(id);
     }
   }

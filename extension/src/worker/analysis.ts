@@ -1,9 +1,9 @@
-import type { Measurements } from '../../../src/measure/measure.ts';
 import { transfer, type Remote } from 'comlink';
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { readSeg, type StoredSeg } from '../../../src/dicom/read-seg.ts';
 import { readSr } from '../../../src/dicom/read-sr.ts';
 import { readReading, writeReadingSeg, writeReadingSr } from '../../../src/dicom/reading.ts';
+import { contentUids } from '../../../src/dicom/uid.ts';
 import { writePhotograph } from '../../../src/dicom/write.ts';
 import { looksLikeLabels, masksFromLabels } from '../../../src/evaluation/labels.ts';
 import { scoreMasks } from '../../../src/evaluation/score.ts';
@@ -13,7 +13,9 @@ import type { Runs } from '../../../src/image/components.ts';
 import { findFieldOfView, type FieldOfView } from '../../../src/image/field-of-view.ts';
 import type { RgbImage } from '../../../src/image/image.ts';
 import type { Source } from '../../../src/image/photograph.ts';
+import type { Photograph } from '../../../src/image/photograph.ts';
 import type { RasterReader } from '../../../src/image/raster.ts';
+import type { Measurements } from '../../../src/measure/measure.ts';
 import { measureVessels, type MeasureInput } from '../../../src/measure/measure.ts';
 import { listFile } from '../../../src/pipeline/listing.ts';
 import { readPhotograph, type NamedBytes } from '../../../src/pipeline/read-photograph.ts';
@@ -26,11 +28,18 @@ import { traceMasks } from './traced-masks.ts';
 
 const THUMBNAIL_SIDE = 256;
 const REPORT_SIDE = 1200;
+const FINGERPRINT_SAMPLES = 10_007;
 
 export type AnalysisApi = Omit<Remote<ReturnType<typeof analysisWith>>, symbol>;
 
 async function bytesOf(file: File): Promise<NamedBytes> {
   return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
+/** Any other file's UID already follows from its content, and its pixels may differ with the browser's decoder. */
+function fingerprintOf({ isDicom, image: { data } }: Photograph): string {
+  const sample = (_: unknown, i: number): number => data[Math.floor((i * data.length) / FINGERPRINT_SAMPLES)];
+  return isDicom ? contentUids(Uint8Array.from({ length: FINGERPRINT_SAMPLES }, sample))('pixels') : '';
 }
 
 /** @param encode Gives a data URL of at most that side. */
@@ -40,7 +49,10 @@ export function analysisWith(reader: RasterReader, encode: (image: RgbImage, sid
 
     async open(file: File, frame: number) {
       const photograph = await readPhotograph(await bytesOf(file), reader, frame);
-      return transfer({ photograph, field: findFieldOfView(photograph.image) }, [photograph.image.data.buffer]);
+      return transfer(
+        { photograph, field: findFieldOfView(photograph.image), fingerprint: fingerprintOf(photograph) },
+        [photograph.image.data.buffer],
+      );
     },
 
     async thumbnail(file: File, frame: number) {
