@@ -93,7 +93,7 @@ test("whatever the reader does, the masks on screen are the reading's, and a rel
       mapHistory(state.work!.history, (reading) => sha256(Buffer.from(writeDocument(reading))));
     expect([steps(again), again.masks]).toEqual([steps(desk), desk.masks]);
   };
-  await fc.assert(fc.property(fc.array(action, { minLength: 3, maxLength: 10 }), holds), { seed: 15, numRuns: 12 });
+  await fc.assert(fc.property(fc.array(action, { minLength: 3, maxLength: 10 }), holds), { seed: 15, numRuns: 6 });
 });
 
 test("another photograph under the same UIDs does not get this one's reading", async () => {

@@ -38,9 +38,9 @@ export async function startOrthanc() {
   };
   writeFileSync(path.join(folder, 'orthanc.json'), JSON.stringify(settings));
   const child = spawn(onPath('Orthanc')!, [path.join(folder, 'orthanc.json')], { stdio: 'ignore' });
-  const call = (route: string, body?: Uint8Array | string) =>
+  const call = (route: string, body?: Uint8Array | string, method = body ? 'POST' : 'GET') =>
     fetch(`http://127.0.0.1:${port}${route}`, {
-      method: body ? 'POST' : 'GET',
+      method,
       body,
       headers: { authorization: `Basic ${btoa(`reader:${PASSWORD}`)}` },
     });
@@ -58,6 +58,10 @@ export async function startOrthanc() {
       return Promise.all(
         ids.map(async (id) => new Uint8Array(await (await call(`/instances/${id}/file`)).arrayBuffer())),
       );
+    },
+    async empty(): Promise<void> {
+      for (const id of (await (await call('/patients')).json()) as string[])
+        await call(`/patients/${id}`, undefined, 'DELETE');
     },
     stop: () => child.kill(),
   };

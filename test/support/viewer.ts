@@ -4,7 +4,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContext, type Locator, type Page } from 'playwright-core';
 import sharp from 'sharp';
 import type { Point, Size } from '../../src/image/image.ts';
 import { onPath, ROOT, type Need } from './programs.ts';
@@ -19,6 +19,11 @@ export const CHROMIUM: Need = {
 export function launchChromium(...flags: string[]): Promise<Browser> {
   return chromium.launch({ executablePath, args: ['--enable-unsafe-swiftshader', '--disable-quic', ...flags] });
 }
+
+const SCREEN = { viewport: { width: 1440, height: 900 } };
+
+/** Tests that share a profile are spared the weights' download and check. `Viewer.close` clears its readings. */
+export const newProfile = (browser: Browser): Promise<BrowserContext> => browser.newContext(SCREEN);
 
 export interface RunningViewer {
   url: string;
@@ -52,7 +57,7 @@ export interface Pixels extends Size {
   data: Buffer;
 }
 
-/** A fresh browser profile on the viewer, driven as a reader would. */
+/** A page on the viewer, driven as a reader would. */
 export class Viewer {
   readonly page: Page;
   readonly errors: string[] = [];
@@ -67,11 +72,24 @@ export class Viewer {
     page.context().on('request', (request) => this.requests.push(`${request.method()} ${request.url()}`));
   }
 
-  static async open(browser: Browser, url: string, prepare?: (page: Page) => Promise<unknown>): Promise<Viewer> {
-    const viewer = new Viewer(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
+  /** In a profile, or in a fresh one of a browser. */
+  static async open(
+    browser: Browser | BrowserContext,
+    url: string,
+    prepare?: (page: Page) => Promise<unknown>,
+  ): Promise<Viewer> {
+    const viewer = new Viewer(await browser.newPage(SCREEN));
     await prepare?.(viewer.page);
     await viewer.page.goto(url);
     return viewer;
+  }
+
+  async close(): Promise<void> {
+    const { origin } = new URL(this.page.url());
+    await this.page.goto('about:blank');
+    const devtools = await this.page.context().newCDPSession(this.page);
+    await devtools.send('Storage.clearDataForOrigin', { origin, storageTypes: 'indexeddb' });
+    await this.page.close();
   }
 
   button(name: string): Locator {

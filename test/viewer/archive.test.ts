@@ -1,10 +1,18 @@
-import type { Browser, Route } from 'playwright-core';
+import type { Browser, BrowserContext, Route } from 'playwright-core';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { readWithHighdicom, saved, writeWithHighdicom } from '../support/highdicom.ts';
 import { ORTHANC, PASSWORD, startOrthanc } from '../support/orthanc.ts';
 import { bytesOf, photographOf, PLACES } from '../support/photographs.ts';
 import { dciodvfyErrors, describeWith, program, pythonModule } from '../support/programs.ts';
-import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
+import {
+  CHROMIUM,
+  countPixels,
+  launchChromium,
+  newProfile,
+  serveViewer,
+  Viewer,
+  type RunningViewer,
+} from '../support/viewer.ts';
 
 describeWith(
   CHROMIUM,
@@ -15,6 +23,7 @@ describeWith(
   let orthanc: Awaited<ReturnType<typeof startOrthanc>>;
   let server: RunningViewer;
   let browser: Browser;
+  let profile: BrowserContext;
   let viewer: Viewer;
 
   const labelmaps = async () => {
@@ -32,9 +41,9 @@ describeWith(
     return (await viewer.panel.getByRole('alert').allTextContents()).join();
   };
 
-  async function openLeftEye(): Promise<void> {
+  async function openLeftEye(where: Browser | BrowserContext = profile): Promise<void> {
     const { StudyInstanceUID } = (await photographOf('pair-left.dcm')).header;
-    viewer = await Viewer.open(browser, `${server.url}retinal-vessels?StudyInstanceUIDs=${StudyInstanceUID}`);
+    viewer = await Viewer.open(where, `${server.url}retinal-vessels?StudyInstanceUIDs=${StudyInstanceUID}`);
     await viewer.showing('Left eye');
   }
   async function segmentLeftEye(): Promise<void> {
@@ -57,25 +66,27 @@ describeWith(
   }
 
   beforeAll(async () => {
-    browser = await launchChromium();
+    [orthanc, browser] = await Promise.all([startOrthanc(), launchChromium()]);
+    [server, profile] = await Promise.all([serveViewer('--pacs', orthanc.dicomweb), newProfile(browser)]);
   });
   beforeEach(async () => {
-    orthanc = await startOrthanc();
+    await orthanc.empty();
     for (const file of ['pair-left.dcm', 'pair-right.dcm', 'refuse-ct.dcm', 'secondary-capture.dcm'])
       await orthanc.add(bytesOf(file));
-    server = await serveViewer('--pacs', orthanc.dicomweb);
   });
   afterEach(async () => {
-    for (const context of browser.contexts()) await context.close();
-    server?.process.kill();
-    orthanc?.stop();
+    await viewer.close();
     expect(viewer.errors).toEqual([]);
   });
-  afterAll(() => browser?.close());
+  afterAll(async () => {
+    await browser?.close();
+    server?.process.kill();
+    orthanc?.stop();
+  });
 
-  test('finds the study, learns why a CT has no such mode, and opens the left eye', async () => {
+  test('finds the study, learns why a CT has no such mode, opens the left eye, swaps a vessel, and undoes and redoes it', async () => {
     const { header } = await photographOf('pair-left.dcm');
-    viewer = await Viewer.open(browser, server.url);
+    viewer = await Viewer.open(profile, server.url);
     await viewer.page.getByText('No photograph, only CT').waitFor();
     await viewer.page.getByRole('cell', { name: header.StudyDescription }).first().waitFor();
     await viewer.page.goto(`${server.url}?mrn=${header.PatientID}`);
@@ -86,10 +97,7 @@ describeWith(
     expect(await viewer.page.locator('.rv-viewport').textContent()).toContain('Left eye');
     await viewer.segment();
     expect(await labelmaps()).toHaveLength(2);
-  });
 
-  test('swaps a vessel with one click, and undoes and redoes it', async () => {
-    await segmentLeftEye();
     await viewer.expand('Correct');
     const [before, [arteries, veins]] = [await labelmaps(), await viewer.row('Length, px')];
     await viewer.key('Shift+X');
@@ -124,20 +132,7 @@ describeWith(
     expect((await labelmaps())[0]).toBe(arteries);
   });
 
-  test('shows what repair inferred, and lets the reader reject it', async () => {
-    await segmentLeftEye();
-    await viewer.expand('Review');
-    await viewer.panel.getByRole('checkbox', { name: 'Show what repair inferred' }).check();
-    await viewer.key('n');
-    expect(await viewer.panel.getByRole('status').textContent()).toMatch(/^1 of \d+: \w+/);
-    const before = await labelmaps();
-    await viewer.key('p');
-    await viewer.screenshot('repair');
-    await viewer.button('Reject').click();
-    expect(await labelmaps()).not.toEqual(before);
-  });
-
-  test('measurements show their evidence, and follow the disc and the vessels left out', async () => {
+  test('measurements show their evidence and follow the disc and the vessels left out, and a repair can be rejected', async () => {
     await segmentLeftEye();
     const [crve] = await viewer.row('CRVE');
     expect(crve).toBeGreaterThan(120);
@@ -156,9 +151,19 @@ describeWith(
     expect((await viewer.row('CRVE'))[0]).not.toBe(moved);
     await viewer.screenshot('left-out');
     await viewer.key('Escape');
+
+    await viewer.expand('Review');
+    await viewer.panel.getByRole('checkbox', { name: 'Show what repair inferred' }).check();
+    await viewer.key('n');
+    expect(await viewer.panel.getByRole('status').textContent()).toMatch(/^1 of \d+: \w+/);
+    const before = await labelmaps();
+    await viewer.key('p');
+    await viewer.screenshot('repair');
+    await viewer.button('Reject').click();
+    expect(await labelmaps()).not.toEqual(before);
   });
 
-  test('changing photograph, running again and reloading drop no correction', async () => {
+  test('changing photograph, running again and reloading drop no correction, and the values can be had as files', async () => {
     const corrected = await correctLeftEye();
     await viewer.key('PageDown');
     await viewer.panel.getByText('Not saved yet: Left eye').waitFor();
@@ -180,6 +185,14 @@ describeWith(
     await viewer.panel.getByText(/^Kept in this browser/).waitFor();
     expect(dialogs).toEqual(['confirm']);
     expect(await labelmaps()).toEqual(corrected);
+
+    const text = async (button: string) => new TextDecoder().decode((await viewer.download(button)).bytes);
+    const [crve] = await viewer.row('CRVE');
+    const [columns, values] = (await text('CSV')).split('\n').map((line) => line.split(','));
+    expect(columns).toEqual(expect.arrayContaining(['crae_px', 'crve_um', 'avr']));
+    expect(values.some((value) => Math.abs(Number(value) - crve) < 0.051)).toBe(true);
+    expect(JSON.stringify(JSON.parse(await text('JSON')))).toContain('crve_um');
+    expect(await text('Printable report')).toContain(`${crve.toFixed(1)} µm`);
   });
 
   test('a store that is refused, partly refused or cut off says so, and trying again leaves no doubles', async () => {
@@ -214,22 +227,11 @@ describeWith(
     expect(await readSeg(segs[0], await photographOf('pair-right.dcm'))).toBeUndefined();
   });
 
-  test('the values can be had as CSV, JSON and a printable page', async () => {
-    await correctLeftEye();
-    const text = async (button: string) => new TextDecoder().decode((await viewer.download(button)).bytes);
-    const [crve] = await viewer.row('CRVE');
-    const [columns, values] = (await text('CSV')).split('\n').map((line) => line.split(','));
-    expect(columns).toEqual(expect.arrayContaining(['crae_px', 'crve_um', 'avr']));
-    expect(values.some((value) => Math.abs(Number(value) - crve) < 0.051)).toBe(true);
-    expect(JSON.stringify(JSON.parse(await text('JSON')))).toContain('crve_um');
-    expect(await text('Printable report')).toContain(`${crve.toFixed(1)} µm`);
-  });
-
   test('a fresh page finds the same masks and figures on the left eye only, still editable', async () => {
     const [corrected, figures] = [await correctLeftEye(), await tables()];
     expect(await store()).toBe('');
     const { requests } = viewer;
-    await viewer.page.close();
+    await viewer.close();
     await openLeftEye();
     await viewer.panel.getByText(/^Saved result · /).waitFor();
     expect(await labelmaps()).toEqual(corrected);
@@ -260,7 +262,7 @@ describeWith(
     await segmentLeftEye();
     const ana = viewer;
     await store();
-    await openLeftEye();
+    await openLeftEye(browser);
     await viewer.panel.getByText(/^Saved result · /).waitFor();
     await viewer.panel.getByLabel('Save as reader').fill('Ben');
     await viewer.page.locator('.rv-notice').click();
@@ -268,6 +270,8 @@ describeWith(
     await viewer.press(PLACES.upperVein);
     await store();
     const bens = await labelmaps();
+
+    await viewer.close();
 
     viewer = ana;
     await viewer.key('b');
@@ -287,7 +291,7 @@ describeWith(
   test("another writer's label map opens as a result, and serves as a reference", async () => {
     const { header } = await photographOf('secondary-capture.dcm');
     await orthanc.add(bytesOf(writeWithHighdicom('LABELMAP', 'secondary-capture.dcm')));
-    viewer = await Viewer.open(browser, `${server.url}retinal-vessels?StudyInstanceUIDs=${header.StudyInstanceUID}`);
+    viewer = await Viewer.open(profile, `${server.url}retinal-vessels?StudyInstanceUIDs=${header.StudyInstanceUID}`);
     await viewer.panel.getByText(/^Saved result · /).waitFor();
     await viewer.settle();
     expect(await viewer.row('Components')).toEqual([1, 1]);

@@ -1,27 +1,35 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { scratchFolder } from '../../scripts/scratch-folder.ts';
-import { SAMPLE } from '../support/photographs.ts';
-import { countPixels } from '../support/viewer.ts';
 import path from 'node:path';
-import type { Browser } from 'playwright-core';
+import type { Browser, BrowserContext } from 'playwright-core';
 import { sharpReader } from '../../library/raster.ts';
+import { scratchFolder } from '../../scripts/scratch-folder.ts';
 import { describeFile } from '../../src/pipeline/read-photograph.ts';
 import { defocus } from '../measure/support/degrade.ts';
-import { bytesOf, photographOf, PLACES } from '../support/photographs.ts';
+import { bytesOf, photographOf, PLACES, SAMPLE } from '../support/photographs.ts';
 import { describeWith, ROOT } from '../support/programs.ts';
 import { dicomOf, sharpOf } from '../support/variants.ts';
-import { CHROMIUM, customise, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
+import {
+  CHROMIUM,
+  countPixels,
+  customise,
+  launchChromium,
+  newProfile,
+  serveViewer,
+  Viewer,
+  type RunningViewer,
+} from '../support/viewer.ts';
 
 describeWith(CHROMIUM)("a reader's day with a folder", () => {
   let server: RunningViewer;
   let browser: Browser;
+  let profile: BrowserContext;
   let viewer: Viewer;
   let folder: string;
   const studies: Record<string, string> = {};
 
   async function open(...names: string[]): Promise<void> {
     const route = names.length > 0 ? `retinal-vessels?StudyInstanceUIDs=${names.map((name) => studies[name])}` : '';
-    viewer = await Viewer.open(browser, server.url + route, async (page) => {
+    viewer = await Viewer.open(profile, server.url + route, async (page) => {
       await page.setViewportSize({ width: 1366, height: 768 });
       await customise(page, { segmentAhead: false });
     });
@@ -54,9 +62,10 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
       studies[name] = (await describeFile({ name, bytes }, sharpReader)).StudyInstanceUID;
     }
     [server, browser] = await Promise.all([serveViewer(folder), launchChromium()]);
+    profile = await newProfile(browser);
   });
   afterEach(async () => {
-    await viewer.page.close();
+    await viewer.close();
     expect(viewer.errors).toEqual([]);
   });
   afterAll(async () => {
@@ -87,7 +96,7 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
     await viewer.showing('smith/right.jpg');
     await viewer.segment();
     const [zip, shown] = [await viewer.download('Export DICOM SEG'), await viewer.labelmapChecksums()];
-    await viewer.page.close();
+    await viewer.close();
     await open('smith/left.png');
     await viewer.drop(zip);
     await viewer.panel.getByText(/^Saved result · /).waitFor();
@@ -98,7 +107,7 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
     ]);
   });
 
-  test('a double click on Segment is one run, and the verdict, the eye and the main values need no scrolling', async () => {
+  test('a double click on Segment is one run, the verdict and main values need no scrolling, and far markers go', async () => {
     await open('pair-left.dcm');
     await viewer.button('Segment').dblclick();
     await viewer.panel.getByText('Segmented.').waitFor();
@@ -119,6 +128,12 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
       expect(await scale.inputValue()).toBe('6.5');
     }
     expect(await viewer.panel.getByRole('alert').textContent()).toContain('must be a number');
+
+    const marked = async () => countPixels(await viewer.drawn('markers'), (_, __, ___, alpha) => alpha > 0);
+    expect(await marked()).toBeGreaterThan(3000);
+    await viewer.key(...Array<string>(8).fill('-'));
+    await viewer.screenshot('zoomed-out');
+    expect(await marked()).toBe(0);
   });
 
   test('a photograph that is not gradable says so at once, at the top', async () => {
@@ -129,19 +144,12 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
   });
 
   test('corrections and their undo history are back after Back, a reload and a crash', async () => {
-    const context = await browser.newContext({ viewport: { width: 1366, height: 768 } });
-    const address = `${server.url}retinal-vessels?StudyInstanceUIDs=${studies['pair-left.dcm']}`;
-    const newTab = async () => {
-      viewer = new Viewer(await context.newPage());
-      await viewer.page.goto(address);
-      await viewer.settle();
-    };
     const expectMasks = async (masks: string[]) => {
       await viewer.panel.getByRole('table', { name: 'Connectivity' }).waitFor();
       await viewer.settle();
       expect(await viewer.labelmapChecksums()).toEqual(masks);
     };
-    await newTab();
+    await open('pair-left.dcm');
     await viewer.segment();
     const plain = await viewer.labelmapChecksums();
     await viewer.key('x');
@@ -157,9 +165,9 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
     await viewer.key('Control+z');
 
     const crashed = viewer.page.waitForEvent('crash');
-    (await context.newCDPSession(viewer.page)).send('Page.crash').catch(() => undefined);
+    (await profile.newCDPSession(viewer.page)).send('Page.crash').catch(() => undefined);
     await crashed;
-    await newTab();
+    await open('pair-left.dcm');
     await expectMasks(plain);
     await viewer.key('Control+Shift+z');
     await expectMasks(corrected);
@@ -224,16 +232,6 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
     await sides(2);
     expect(await viewer.row('Components')).toHaveLength(6);
     expect(await viewer.labelmapChecksums('retina-right')).toHaveLength(2);
-  });
-
-  test('zoomed out, markers do not bury the vessels', async () => {
-    await open('pair-left.dcm');
-    await viewer.segment();
-    const marked = async () => countPixels(await viewer.drawn('markers'), (_, __, ___, alpha) => alpha > 0);
-    expect(await marked()).toBeGreaterThan(3000);
-    await viewer.key(...Array<string>(8).fill('-'));
-    await viewer.screenshot('zoomed-out');
-    expect(await marked()).toBe(0);
   });
 
   test('five bad files give five causes that stay, and a dropped folder opens', async () => {

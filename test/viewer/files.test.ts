@@ -124,8 +124,13 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
     });
   });
 
-  describe('on a new page', () => {
-    beforeEach(openPage);
+  describe('one after another', () => {
+    // Each test brings its own file, so they share a page.
+    beforeAll(openPage);
+    afterEach(async () => {
+      for (const close of await viewer.page.getByRole('button', { name: 'Close', exact: true }).all())
+        await close.dispatchEvent('click');
+    });
 
     test.each(ofKind('refusal'))('$file ends in $expected', async ({ file }) => {
       await viewer.drop(dropped(file));
@@ -238,32 +243,32 @@ describeWith(CHROMIUM, program('dciodvfy', 'dicom3tools'))('files as they come',
       await viewer.settle();
       expect(await viewer.labelmapChecksums()).toEqual(shown);
     });
+  });
 
-    test('the static site works on a plain web server, under a sub-path and without isolation, and survives a lost GPU', async () => {
-      const plain: Server = express()
-        .use('/research/eyes', express.static(path.join(ROOT, 'dist/site')))
-        .listen(0, '127.0.0.1');
-      await once(plain, 'listening');
-      const base = `http://127.0.0.1:${(plain.address() as AddressInfo).port}/research/eyes/`;
-      try {
-        await viewer.page.close();
-        // This browser has no adapter, so a site that insists on WebGPU meets a failing one.
-        viewer = await Viewer.open(browser, base, (page) => customise(page, { backend: 'webgpu' }));
-        await viewer.settle();
-        await viewer.page.reload();
-        await viewer.settle();
-        await viewer.segment();
-        expect(await viewer.panel.textContent()).toMatch(
-          /WebAssembly, 1 thread.*took over from WebGPU. The browser offers no GPU/,
-        );
-        expect(await viewer.labelmapChecksums()).toHaveLength(2);
-        expect(viewer.requests.filter((request) => request.startsWith('GET http') && !request.includes(base))).toEqual(
-          [],
-        );
-      } finally {
-        plain.closeAllConnections();
-        plain.close();
-      }
-    });
+  test('the static site works on a plain web server, under a sub-path and without isolation, and survives a lost GPU', async () => {
+    const plain: Server = express()
+      .use('/research/eyes', express.static(path.join(ROOT, 'dist/site')))
+      .listen(0, '127.0.0.1');
+    await once(plain, 'listening');
+    const base = `http://127.0.0.1:${(plain.address() as AddressInfo).port}/research/eyes/`;
+    try {
+      await viewer?.page.close();
+      // This browser has no adapter, so a site that insists on WebGPU meets a failing one.
+      viewer = await Viewer.open(browser, base, (page) => customise(page, { backend: 'webgpu' }));
+      await viewer.settle();
+      await viewer.page.reload();
+      await viewer.settle();
+      await viewer.segment();
+      expect(await viewer.panel.textContent()).toMatch(
+        /WebAssembly, 1 thread.*took over from WebGPU. The browser offers no GPU/,
+      );
+      expect(await viewer.labelmapChecksums()).toHaveLength(2);
+      expect(viewer.requests.filter((request) => request.startsWith('GET http') && !request.includes(base))).toEqual(
+        [],
+      );
+    } finally {
+      plain.closeAllConnections();
+      plain.close();
+    }
   });
 });

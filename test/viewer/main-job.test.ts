@@ -1,13 +1,21 @@
 import { unzipSync } from 'fflate';
 import path from 'node:path';
-import type { Browser } from 'playwright-core';
+import type { Browser, BrowserContext } from 'playwright-core';
 import { readSeg } from '../../src/dicom/read-seg.ts';
 import { analyseConnectivity, type Connectivity } from '../../src/graph/connectivity.ts';
 import { findFieldOfView } from '../../src/image/field-of-view.ts';
 import { readWithHighdicom, saved, sha256 } from '../support/highdicom.ts';
 import { bytesOf, diceOf, goldenMasks, photographOf, SAMPLE } from '../support/photographs.ts';
 import { dciodvfyErrors, describeWith, program, pythonModule, ROOT } from '../support/programs.ts';
-import { CHROMIUM, countPixels, launchChromium, serveViewer, Viewer, type RunningViewer } from '../support/viewer.ts';
+import {
+  CHROMIUM,
+  countPixels,
+  launchChromium,
+  newProfile,
+  serveViewer,
+  Viewer,
+  type RunningViewer,
+} from '../support/viewer.ts';
 
 const isArtery = (red: number, green: number, blue: number) => red > 150 && green < 35 && blue < 45;
 const isVein = (red: number, _: number, blue: number) => blue > 180 && red < 90;
@@ -21,6 +29,7 @@ describeWith(
 )('a new user with the sample', () => {
   let server: RunningViewer;
   let browser: Browser;
+  let profile: BrowserContext;
   let viewer: Viewer;
 
   const count = async (layer: 'picture' | 'markers', matches: Parameters<typeof countPixels>[1], side = 0) => {
@@ -41,27 +50,21 @@ describeWith(
 
   beforeAll(async () => {
     [server, browser] = await Promise.all([serveViewer(), launchChromium('--enable-unsafe-webgpu')]);
+    profile = await newProfile(browser);
   });
   beforeEach(async () => {
-    viewer = await Viewer.open(browser, server.url);
+    viewer = await Viewer.open(profile, server.url);
     await viewer.settle();
   });
   // In every test, the page sends nothing, asks no other host and throws no error.
   afterEach(async () => {
-    await viewer.page.close();
+    await viewer.close();
     const isOurs = (request: string) => request.startsWith(`GET ${server.url}`) || /^GET (blob|data):/.test(request);
     expect([viewer.requests.filter((request) => !isOurs(request)), viewer.errors]).toEqual([[], []]);
   });
   afterAll(async () => {
     await browser?.close();
     server?.process.kill();
-  });
-
-  test('opens on the photograph, and says that it is for research', async () => {
-    expect(await count('picture', (red, green) => red > 150 && green > 50)).toBeGreaterThan(400_000);
-    expect(await count('picture', isVein)).toBe(0);
-    expect(await viewer.panel.textContent()).toContain('Not a medical device');
-    await viewer.screenshot('opened');
   });
 
   test('a failed run says why, a run can be cancelled, and the next one works', async () => {
@@ -119,7 +122,7 @@ describeWith(
     expect(plain.artery!.data.some((value, i) => value & plain.vein!.data[i])).toBe(true);
   });
 
-  test('the panel gives the metrics of those masks', async () => {
+  test('the panel gives the metrics of the masks, and markers stay on their junctions under zoom, pan, rotation and flip', async () => {
     const expected = await segmentPlain();
     const rows = {
       components: 'Components',
@@ -136,9 +139,31 @@ describeWith(
       );
     }
     expect((await viewer.row('Largest tree, %'))[1]).toBeCloseTo(100 * classes[1].metrics.largestTreeShare!, 0);
+
+    await viewer.key('+', '+', 'r', 'h');
+    await viewer.press({ x: 700, y: 700 }, { x: 760, y: 650 });
+    const [markers, picture] = [await viewer.drawn('markers'), await viewer.drawn('picture')];
+    const places = (await viewer.onCanvas(expected.crossings)).map(({ x, y }) => [Math.floor(x), Math.floor(y)]);
+    const inView = places.filter(([x, y]) => x > 0 && y > 0 && x < markers.width && y < markers.height);
+    expect(inView.length).toBeGreaterThan(10);
+    for (const [x, y] of inView) {
+      expect(Math.min(...markers.data.subarray(4 * (y * markers.width + x)).subarray(0, 4))).toBeGreaterThan(150);
+    }
+    const colours = inView.map(([x, y]) => picture.data.subarray(4 * (y * picture.width + x)));
+    const shareOf = (...kinds: (typeof isBoth)[]) =>
+      colours.filter(([red, green, blue]) => kinds.some((is) => is(red, green, blue))).length / colours.length;
+    expect(shareOf(isBoth, isArtery, isVein)).toBe(1);
+    // The screen has fewer pixels than the photograph, so it may skip a vessel that is one pixel wide.
+    expect(shareOf(isBoth)).toBeGreaterThan(0.9);
+    await viewer.screenshot('turned');
   });
 
-  test('each class can be hidden, faded, outlined and recoloured', async () => {
+  test('it opens on the photograph, for research, and each class can be hidden, faded, outlined and recoloured', async () => {
+    expect(await count('picture', (red, green) => red > 150 && green > 50)).toBeGreaterThan(400_000);
+    expect(await count('picture', isVein)).toBe(0);
+    expect(await viewer.panel.textContent()).toContain('Not a medical device');
+    await viewer.screenshot('opened');
+
     await viewer.segment();
     const filled = await count('picture', isVein);
     const veins = viewer.panel.getByRole('group', { name: 'Veins' });
@@ -159,27 +184,7 @@ describeWith(
     await viewer.screenshot('colour-blind-safe');
   });
 
-  test('markers stay on their junctions under zoom, pan, rotation and flip', async () => {
-    const expected = await segmentPlain();
-    await viewer.key('+', '+', 'r', 'h');
-    await viewer.press({ x: 700, y: 700 }, { x: 760, y: 650 });
-    const [markers, picture] = [await viewer.drawn('markers'), await viewer.drawn('picture')];
-    const places = (await viewer.onCanvas(expected.crossings)).map(({ x, y }) => [Math.floor(x), Math.floor(y)]);
-    const inView = places.filter(([x, y]) => x > 0 && y > 0 && x < markers.width && y < markers.height);
-    expect(inView.length).toBeGreaterThan(10);
-    for (const [x, y] of inView) {
-      expect(Math.min(...markers.data.subarray(4 * (y * markers.width + x)).subarray(0, 4))).toBeGreaterThan(150);
-    }
-    const colours = inView.map(([x, y]) => picture.data.subarray(4 * (y * picture.width + x)));
-    const shareOf = (...kinds: (typeof isBoth)[]) =>
-      colours.filter(([red, green, blue]) => kinds.some((is) => is(red, green, blue))).length / colours.length;
-    expect(shareOf(isBoth, isArtery, isVein)).toBe(1);
-    // The screen has fewer pixels than the photograph, so it may skip a vessel that is one pixel wide.
-    expect(shareOf(isBoth)).toBeGreaterThan(0.9);
-    await viewer.screenshot('turned');
-  });
-
-  test('a row lights up what it counts, fragments can be stepped through, and components get colours', async () => {
+  test('a row lights up what it counts, fragments can be stepped through, and a dropped mask scores both networks', async () => {
     const expected = await segmentPlain();
     expect(await count('markers', isCyan)).toBe(0);
     await viewer.button('Largest tree, %').click();
@@ -193,6 +198,17 @@ describeWith(
     );
     expect(await count('picture', (red, green) => green > 180 && red < 60)).toBeGreaterThan(500);
     await viewer.screenshot('fragment');
+
+    await viewer.drop({
+      name: 'truth.png',
+      type: 'image/png',
+      bytes: bytesOf(path.join(ROOT, 'models/golden/baseline.png')),
+    });
+    await viewer.panel.getByRole('table', { name: 'Scores' }).scrollIntoViewIfNeeded();
+    const [withTffm, without] = await viewer.row('Dice, %');
+    expect(without).toBeGreaterThanOrEqual(99);
+    expect(withTffm).toBeGreaterThan(98);
+    await viewer.screenshot('reference');
   });
 
   test('Compare shows both plain networks, linked, with their difference', async () => {
@@ -229,18 +245,5 @@ describeWith(
     await viewer.page.getByText('Without TFFM', { exact: true }).waitFor({ state: 'detached' });
     await viewer.key('0');
     expect(await count('picture', isVein)).toBeGreaterThan(10_000);
-  });
-
-  test('a dropped reference mask scores both networks', async () => {
-    await viewer.drop({
-      name: 'truth.png',
-      type: 'image/png',
-      bytes: bytesOf(path.join(ROOT, 'models/golden/baseline.png')),
-    });
-    await viewer.panel.getByRole('table', { name: 'Scores' }).scrollIntoViewIfNeeded();
-    const [withTffm, without] = await viewer.row('Dice, %');
-    expect(without).toBeGreaterThanOrEqual(99);
-    expect(withTffm).toBeGreaterThan(98);
-    await viewer.screenshot('reference');
   });
 });
