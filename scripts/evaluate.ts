@@ -6,7 +6,7 @@ import path from 'node:path';
 import type { Evaluation } from '../library/evaluate/evaluate.ts';
 import { PACKAGE_ROOT } from '../library/package-root.ts';
 import { PAPER_SIDE } from '../src/evaluation/metrics.ts';
-import { ownSizeTable, table5, table6, table7, type Comparison } from './evaluate/tables.ts';
+import { classTable, combinedTable, ownSizeTable, type Comparison } from './evaluate/tables.ts';
 import { fillPage } from './generated-docs.ts';
 import { scratchFolder } from './scratch-folder.ts';
 
@@ -51,9 +51,8 @@ const sets = readdirSync(path.join(folder, 'labels'), { withFileTypes: true })
 
 const tables = {
   'own-size': ownSizeTable(sets),
-  'table-5': table5(sets),
-  'table-6': table6(sets),
-  'table-7': table7(sets),
+  combined: combinedTable(sets),
+  'by-class': classTable(sets),
 };
 fillPage('accuracy.md', tables);
 console.log(Object.values(tables).join('\n\n'));

@@ -1,6 +1,5 @@
 // Figures from the TFFM paper, as printed. Shares are percentages.
 import type { Metric } from '../../src/evaluation/metrics.ts';
-import type { ScoredClass } from '../../src/evaluation/score.ts';
 
 export type Printed = Partial<Record<Metric, number>>;
 
@@ -11,7 +10,7 @@ export const TABLE_5: Record<'baseline' | 'tffm', Printed> = {
 };
 
 /** The final model on Fundus-AVSeg, with the skeleton and junction figures from the text below the table. */
-export const TABLE_6: Record<ScoredClass, Printed> = {
+export const TABLE_6: Record<'artery' | 'vein', Printed> = {
   artery: {
     dice: 85.75,
     hd95: 21.22,
@@ -31,7 +30,6 @@ export const TABLE_6: Record<ScoredClass, Printed> = {
     junction_precision: 71,
     junction_recall: 52,
   },
-  combined: { dice: 90.97, hd95: 3.5, cldice: 85.55, components: 25.3 },
 };
 
 /** Combined vessels, on sets that the paper's model never saw. */

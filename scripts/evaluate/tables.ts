@@ -42,7 +42,7 @@ function grouped(title: string, rows: string[][]): string[][] {
 }
 
 function titleOf({ name, ownSize }: SetResults): string {
-  return `${name} (${ownSize.ours.pictures.length}, ${TRAINED_ON.includes(name) ? 'seen' : 'unseen'})`;
+  return `${name} (${ownSize.ours.pictures.length}, ${TRAINED_ON.includes(name) ? 'trained on' : 'not trained on'})`;
 }
 
 export function ownSizeTable(sets: SetResults[]): string {
@@ -62,23 +62,30 @@ export function ownSizeTable(sets: SetResults[]): string {
   );
 }
 
-export function table5(sets: SetResults[]): string {
-  const metrics: Metric[] = ['dice', 'cldice', 'betti0_error', 'junction_f1'];
+/** The paper's Tables 5 and 7. */
+export function combinedTable(sets: SetResults[]): string {
+  const metrics: Metric[] = ['dice', 'hd95', 'cldice', 'betti0_error', 'junction_f1'];
   const paper = [
     ['*Paper, TFFM*', ...printed(TABLE_5.tffm, metrics)],
     ['*Paper, baseline*', ...printed(TABLE_5.baseline, metrics)],
   ];
   const rows = sets.flatMap((set) => {
-    const { difference = { mean: {}, interval: {} } } = set.paperSize.ours;
+    const { ours, lwnet } = set.paperSize;
+    const { difference = { mean: {}, interval: {} } } = ours;
+    const theirs = TABLE_7[set.name];
     return grouped(titleOf(set), [
-      ...networksOf(set.paperSize).map(([network, results]) => [network, ...measured(results, 'combined', metrics)]),
-      ['TFFM − baseline', ...metrics.map((metric) => meanWithInterval(difference, 'combined', metric, 2))],
+      ['TFFM', ...measured(ours, 'combined', metrics)],
+      ['TFFM − baseline', ...metrics.map((metric) => meanWithInterval(difference, 'combined', metric))],
+      ...(lwnet ? [['lwnet', ...measured(lwnet, 'combined', metrics)]] : []),
+      ...(theirs ? [['*Paper*', ...printed(theirs, metrics)]] : []),
     ]);
   });
   return markdownTable(['Set', 'Network', ...metrics.map(headingOf)], [...grouped('*Fundus-AVSeg*', paper), ...rows]);
 }
 
-export function table6(sets: SetResults[]): string {
+/** The paper's Table 6. */
+export function classTable(sets: SetResults[]): string {
+  const classes = ['artery', 'vein'] as const;
   const metrics: Metric[] = [
     'dice',
     'hd95',
@@ -88,13 +95,13 @@ export function table6(sets: SetResults[]): string {
     'junction_precision',
     'junction_recall',
   ];
-  const paper = SCORED_CLASSES.map((name) => [name, '*Paper*', ...printed(TABLE_6[name], metrics)]);
+  const paper = classes.map((name) => [name, '*Paper*', ...printed(TABLE_6[name], metrics)]);
   const rows = sets
     .filter(({ paperSize }) => paperSize.ours.mean.artery)
     .flatMap((set) =>
       grouped(
         titleOf(set),
-        SCORED_CLASSES.flatMap((name) =>
+        classes.flatMap((name) =>
           grouped(
             name,
             networksOf(set.paperSize)
@@ -108,16 +115,4 @@ export function table6(sets: SetResults[]): string {
     ['Set', 'Class', 'Network', ...metrics.map(headingOf)],
     [...grouped('*Fundus-AVSeg*', paper), ...rows],
   );
-}
-
-export function table7(sets: SetResults[]): string {
-  const metrics: Metric[] = ['dice', 'hd95', 'cldice', 'betti0_error', 'junction_f1'];
-  const rows = sets.flatMap((set) => {
-    const paper = TABLE_7[set.name];
-    return grouped(titleOf(set), [
-      ...networksOf(set.paperSize).map(([network, results]) => [network, ...measured(results, 'combined', metrics)]),
-      ...(paper ? [['*Paper*', ...printed(paper, metrics)]] : []),
-    ]);
-  });
-  return markdownTable(['Set', 'Network', ...metrics.map(headingOf)], rows);
 }

@@ -11,7 +11,7 @@ import { readCreated, type Created } from './moment.ts';
 import { SEGMENTATION_CLASSES } from './sop-classes.ts';
 import { REPAIRED } from './write-seg.ts';
 
-export interface StoredSeg extends Created {
+export interface SegContent extends Created {
   masks: VesselMasks;
   provenance: Provenance;
   SOPInstanceUID: string;
@@ -30,7 +30,7 @@ const LABELS: Record<VesselClass, RegExp> = {
  * Reads a binary, fractional or label map SEG from any writer.
  * Undefined if none of its frames derives from this very photograph and frame.
  */
-export async function readSeg(bytes: Uint8Array, source: Source): Promise<StoredSeg | undefined> {
+export async function readSeg(bytes: Uint8Array, source: Source): Promise<SegContent | undefined> {
   const dataset = readDataset(bytes);
   if (!SEGMENTATION_CLASSES.includes(dataset.text('SOPClassUID') ?? ''))
     throw new InputError('The file is not a DICOM SEG.');

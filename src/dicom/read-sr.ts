@@ -6,13 +6,13 @@ import { readCreated, type Created } from './moment.ts';
 import { COMPREHENSIVE_SR } from './sop-classes.ts';
 import { PRIVATE_SCHEME, READER_CHOICES, UNIT_CODES } from './sr-content.ts';
 
-export interface StoredValue extends Quantity {
+export interface ReportValue extends Quantity {
   label: string;
   flag?: string;
 }
 
-export interface StoredReport extends Created {
-  values: StoredValue[];
+export interface ReportContent extends Created {
+  values: ReportValue[];
   /** The scale, the quality, warnings, and why a headline is absent. */
   notes: { label: string; text: string }[];
   /** SOP Instance UIDs of the photograph and the SEG. */
@@ -21,7 +21,7 @@ export interface StoredReport extends Created {
 }
 
 /** Reads back what `writeSr` wrote. Another program's report has no values here. */
-export function readSr(bytes: Uint8Array): StoredReport {
+export function readSr(bytes: Uint8Array): ReportContent {
   const dataset = readDataset(bytes);
   if (dataset.text('SOPClassUID') !== COMPREHENSIVE_SR) throw new InputError('The file is not a Comprehensive SR.');
   const childrenOf = (item: Dataset): Dataset[] => item.items('ContentSequence');
@@ -45,7 +45,7 @@ function labelOf(item: Dataset): string {
   return item.item('ConceptNameCodeSequence')?.text('CodeMeaning') ?? '';
 }
 
-function valueOf(item: Dataset): StoredValue[] {
+function valueOf(item: Dataset): ReportValue[] {
   const [name, measured] = [item.item('ConceptNameCodeSequence'), item.item('MeasuredValueSequence')];
   const child = (relationship: string): string | undefined =>
     item

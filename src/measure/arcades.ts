@@ -21,8 +21,8 @@ export function findArcades(courses: Course[], disc: Circle, fovea: Point): Arca
   // An arcade may leave the disc leaning nasally, so the fovea's side begins at the disc's far edge.
   const nasalEdge = moved(disc, axis, -disc.radius);
   const crossings = radii.map((): Crossing[] => []);
-  for (const { stations, width, isExcluded } of courses) {
-    if (isExcluded || width === undefined) continue;
+  for (const { stations, width, isLeftOut } of courses) {
+    if (isLeftOut || width === undefined) continue;
     for (let i = 1, before = distance(stations[0], disc); i < stations.length; i++) {
       const after = distance(stations[i], disc);
       for (let circle = 0; circle < radii.length; circle++) {

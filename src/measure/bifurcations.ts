@@ -22,7 +22,7 @@ export function findBifurcations(graph: VesselGraph, courses: Course[], stretch:
   const feeders = disc ? feedersOf(graph, places, disc) : [];
   return graph.nodes.flatMap(({ segments }, node): Bifurcation[] => {
     const place = places[node];
-    const kept = segments.filter((segment) => !courses[segment].isExcluded);
+    const kept = segments.filter((segment) => !courses[segment].isLeftOut);
     if (kept.length < 3 || (disc && distance(place, disc) < disc.radius)) return [];
     const branches = kept.filter((segment) => segment !== feeders[node]);
     if (!disc || kept.length > 3 || branches.length !== 2) return [{ ...place, arms: [] }];

@@ -21,7 +21,7 @@ export interface Course {
   to: number;
   /** Absent if the whole segment lies in junctions and crossings. */
   width?: number;
-  isExcluded: boolean;
+  isLeftOut: boolean;
 }
 
 /** The step, and with it the smoothing, follows the vessel's width, so results hold at any resolution. */
@@ -36,7 +36,7 @@ export function traceCourses(graph: VesselGraph, mask: Mask, other: Mask | undef
   return graph.segments.map((segment) => {
     const { from, to } = segment;
     const stations = traceStations(segment, [graph.nodes[from], graph.nodes[to]], mask, other, stretch);
-    return { stations, from, to, width: widthOf(stations), isExcluded: false };
+    return { stations, from, to, width: widthOf(stations), isLeftOut: false };
   });
 }
 

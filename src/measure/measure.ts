@@ -67,9 +67,9 @@ function withheld(measurement: Measurement, reason: string): Measurement {
 
 function vesselsOf(scene: Scene): MeasuredVessel[] {
   return classEntries(scene.trees).flatMap(([vesselClass, { courses }]) =>
-    courses.map(({ stations, isExcluded }) => {
+    courses.map(({ stations, isLeftOut }) => {
       const { line, length, bends } = partOf(stations, scene.stretch);
-      return { vesselClass, ...line, length, tortuosity: bends?.arcOverChord, isExcluded };
+      return { vesselClass, ...line, length, tortuosity: bends?.arcOverChord, isLeftOut };
     }),
   );
 }

@@ -54,7 +54,7 @@ export interface MeasuredVessel {
   width?: number;
   /** Arc over chord. */
   tortuosity?: number;
-  isExcluded: boolean;
+  isLeftOut: boolean;
 }
 
 /** A value with its evidence, or the reason that there is none. */

@@ -137,9 +137,9 @@ function counted(points: Point[], { stretch }: Scene): Outcome {
 
 function ends(scene: Scene, { graph, courses }: ClassVessels): Outcome {
   const { disc } = scene.landmarks;
-  const tips = courses.flatMap(({ stations, from, to, isExcluded }) =>
+  const tips = courses.flatMap(({ stations, from, to, isLeftOut }) =>
     [stations[0], stations[stations.length - 1]].filter(
-      (_, i) => !isExcluded && graph.nodes[i === 0 ? from : to].segments.length === 1,
+      (_, i) => !isLeftOut && graph.nodes[i === 0 ? from : to].segments.length === 1,
     ),
   );
   return counted(
@@ -153,7 +153,7 @@ function origins(scene: Scene, { courses }: ClassVessels): Outcome {
   if (!disc) return discReason;
   const isOutside = (point: Point): boolean => distance(point, disc) >= disc.radius;
   const leaving = courses.filter(
-    ({ stations, isExcluded }) => !isExcluded && isOutside(stations[0]) !== isOutside(stations[stations.length - 1]),
+    ({ stations, isLeftOut }) => !isLeftOut && isOutside(stations[0]) !== isOutside(stations[stations.length - 1]),
   );
   return counted(
     leaving.flatMap(({ stations }) => stations.find((at) => isOutside(at) !== isOutside(stations[0])) ?? []),

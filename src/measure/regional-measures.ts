@@ -257,7 +257,7 @@ function partFinder(
   { courses }: ClassVessels,
 ): (place: PlacedRegion) => Part[] {
   const wholes = courses
-    .filter(({ isExcluded }) => !isExcluded)
+    .filter(({ isLeftOut }) => !isLeftOut)
     .flatMap(({ stations }) => stretchesOf(stations, (at) => !disc || distance(at, disc) >= disc.radius))
     .map((stations) => partOf(stations, stretch));
   return ({ sector }) =>

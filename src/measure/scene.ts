@@ -30,7 +30,7 @@ export interface SceneInput extends ScaleInputs {
   field?: Spans & { crop?: Crop };
   landmarks: Landmarks;
   /** Vessels to leave out, each by a point on it. */
-  excluded?: Point[];
+  leftOut?: readonly Point[];
 }
 
 export interface ClassVessels {
@@ -73,7 +73,7 @@ const MIN_IN_VIEW = 0.5;
 const FLAG_IN_VIEW = 0.9;
 
 export function sceneOf(input: SceneInput): Scene {
-  const { masks, excluded = [] } = input;
+  const { masks, leftOut = [] } = input;
   const size = sizeOf(masks);
   const scale = chooseScale(
     { aspect: input.field?.crop && (input.field.crop.aspect ?? 1), ...input },
@@ -103,7 +103,7 @@ export function sceneOf(input: SceneInput): Scene {
     return { graph, courses: known.map((course) => ({ ...course })) };
   });
   const courses = classEntries(traced).flatMap(([, tree]) => tree.courses);
-  for (const point of excluded) exclude(courses, toSquare(point, stretch));
+  for (const point of leftOut) leaveOutAt(courses, toSquare(point, stretch));
   const trees = mapClasses(traced, (tree) => ({
     ...tree,
     bifurcations: findBifurcations(tree.graph, tree.courses, stretch, landmarks.disc),
@@ -143,7 +143,7 @@ export function sceneOf(input: SceneInput): Scene {
 }
 
 /** A point that lies on no vessel, as after an edit, leaves nothing out. */
-function exclude(courses: Course[], point: Point): void {
+function leaveOutAt(courses: Course[], point: Point): void {
   let nearest: Course | undefined;
   let least = Infinity;
   for (const course of courses) {
@@ -152,5 +152,5 @@ function exclude(courses: Course[], point: Point): void {
     const gap = distanceToLine(point, stations);
     if (gap < least && gap <= width / 2 + 2) [nearest, least] = [course, gap];
   }
-  if (nearest) nearest.isExcluded = true;
+  if (nearest) nearest.isLeftOut = true;
 }

@@ -13,7 +13,7 @@ export interface Trunk {
 interface Span {
   stations: Station[];
   width?: number;
-  isExcluded: boolean;
+  isLeftOut: boolean;
   /** Its nodes, where they lie inside the zone. */
   first?: number;
   last?: number;
@@ -55,7 +55,7 @@ export function findTrunks(courses: Course[], zone: Sector, discRadius: number):
   return roots.flatMap((root) => trunksFrom(root, discRadius)).sort((a, b) => b.width - a.width);
 }
 
-function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector, discRadius: number): Span[] {
+function piecesOf({ stations: all, from, to, isLeftOut }: Course, zone: Sector, discRadius: number): Span[] {
   const radii = (point: Point): number => distance(point, zone.centre) / discRadius;
   const nodeAt = (station: Station): number | undefined =>
     station === all[0] ? from : station === all[all.length - 1] ? to : undefined;
@@ -63,7 +63,7 @@ function piecesOf({ stations: all, from, to, isExcluded }: Course, zone: Sector,
     const stations = radii(stretch[0]) <= radii(stretch[stretch.length - 1]) ? stretch : stretch.toReversed();
     const [head, tail] = [stations[0], stations[stations.length - 1]];
     const [first, last, start, end] = [nodeAt(head), nodeAt(tail), radii(head), radii(tail)];
-    return { stations, width: widthOf(stations), isExcluded, first, last, start, end, next: [] };
+    return { stations, width: widthOf(stations), isLeftOut, first, last, start, end, next: [] };
   });
 }
 
@@ -101,7 +101,7 @@ function trunksFrom(root: Span, discRadius: number): Trunk[] {
     chain.push(main);
     stations.push(...main.stations);
   }
-  if (chain.some(({ isExcluded }) => isExcluded)) return [];
+  if (chain.some(({ isLeftOut }) => isLeftOut)) return [];
   const width = widthOf(stations);
   if (width && measuredLength(stations) >= MIN_TRUNK * discRadius) return [{ stations, width }];
   return chain[chain.length - 1].next.flatMap((branch) => trunksFrom(branch, discRadius));

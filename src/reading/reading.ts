@@ -99,6 +99,6 @@ export function measureInputOf(reading: Reading): Omit<MeasureInput, 'masks'> {
     quality: findings?.quality,
     pixelSpacing: source.header.PixelSpacing,
     taggedSide: source.header.ImageLaterality,
-    excluded: [...leftOut],
+    leftOut,
   };
 }

@@ -118,8 +118,8 @@ function linesOf({ vessels, guides }: Measurements, equivalents: Measurement[], 
       .flat()
       .map((points: Point[]) => line(points, '#fffb', hairline)),
     ...trunks.map(({ points, width = 0 }) => line(points, '#ff0', width + 3 * hairline)),
-    ...vessels.map(({ points, width, vesselClass, isExcluded }) =>
-      line(points, isExcluded ? '#999' : colourOf(vesselClass), Math.max(hairline, width ?? 0)),
+    ...vessels.map(({ points, width, vesselClass, isLeftOut }) =>
+      line(points, isLeftOut ? '#999' : colourOf(vesselClass), Math.max(hairline, width ?? 0)),
     ),
   ];
 }

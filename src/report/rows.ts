@@ -48,7 +48,7 @@ export function measurementRow(result: Measurements): Row {
 
 /** What the reader should know about the picture as a whole. */
 export function warningsOf({ scale, side, vessels, quality, areLandmarksMoved }: Measurements): string[] {
-  const leftOut = vessels.filter(({ isExcluded }) => isExcluded).length;
+  const leftOut = vessels.filter(({ isLeftOut }) => isLeftOut).length;
   return [
     side.disagreement,
     scale.warning,

@@ -40,8 +40,8 @@ test('CRAE shows the six vessels that it came from, with their widths', () => {
 test('a vessel that is left out counts nowhere, and comes back with the same graphs', () => {
   const graphs = mapClasses(eye.masks, buildVesselGraph);
   const widest = pick(plain, 'crae_px').evidence.lines[0].points[3];
-  const result = measureVessels({ ...eye, graphs, excluded: [widest, { x: 1, y: 1 }] });
-  expect(result.vessels.filter(({ isExcluded }) => isExcluded).map(({ width }) => Math.round(width!))).toEqual([11]);
+  const result = measureVessels({ ...eye, graphs, leftOut: [widest, { x: 1, y: 1 }] });
+  expect(result.vessels.filter(({ isLeftOut }) => isLeftOut).map(({ width }) => Math.round(width!))).toEqual([11]);
   expect(pick(result, 'crae_px').value).toBeCloseTo(knudtson(ARTERY_WIDTHS.slice(1), 'artery'), 0);
   expect(pick(result, 'artery_length_px').value! / pick(plain, 'artery_length_px').value!).toBeCloseTo(5 / 6, 2);
   expect(measurementRow(measureVessels({ ...eye, graphs }))).toEqual(measurementRow(plain));

@@ -165,5 +165,5 @@ test('a SEG and a report of release 0.3.0 open as a reading, with the choices th
   const opened = (await readReading(bytes, photograph, segmented.field, choices))!;
   expect(checksums(opened)).toEqual(Object.values(masks).map(({ data }) => sha256(data)));
   expect(opened).toMatchObject(choices!);
-  expect(await reopened(writeReadingSeg(opened).bytes)).toMatchObject({ ...choices, provenance: opened.provenance });
+  expect(await reopened(writeReadingSeg(opened).bytes)).toEqual({ ...opened, saved: expect.anything() });
 });

@@ -84,11 +84,17 @@ export class Viewer {
     return viewer;
   }
 
-  async close(): Promise<void> {
-    const { origin } = new URL(this.page.url());
+  /** Leaves the page, and clears the readings that the browser kept. Returns the page's address. */
+  async leave(): Promise<string> {
+    const address = this.page.url();
     await this.page.goto('about:blank');
     const devtools = await this.page.context().newCDPSession(this.page);
-    await devtools.send('Storage.clearDataForOrigin', { origin, storageTypes: 'indexeddb' });
+    await devtools.send('Storage.clearDataForOrigin', { origin: new URL(address).origin, storageTypes: 'indexeddb' });
+    return address;
+  }
+
+  async close(): Promise<void> {
+    await this.leave();
     await this.page.close();
   }
 

@@ -47,8 +47,9 @@ describeWith(CHROMIUM)('choosing a backend', () => {
   const asked = (file: string): boolean => viewer.requests.some((request) => request.includes(file));
 
   async function reload(): Promise<void> {
+    const address = await viewer.leave();
     viewer.requests.length = 0;
-    await viewer.page.reload();
+    await viewer.page.goto(address);
     await viewer.settle();
   }
 

@@ -37,7 +37,7 @@ afterAll(() => server?.process.kill());
 
 test('lists and serves the photographs of the folder, and names what it left out', async () => {
   const { files, refused } = JSON.parse(String((await get('/photographs.json')).body)) as Listing;
-  expect(files.map(({ name }) => name)).toEqual(['IM0001', 'Zoë #1.JPG']);
+  expect(files.map(({ name }) => name)).toEqual(['IM0001', 'visit 1/Zoë #1.JPG']);
   expect(Buffer.compare((await get(`/${files[1].url}`)).body, bytesOf(SAMPLE))).toBe(0);
   expect(refused).toEqual([
     { name: 'cut.dcm', reason: expect.stringContaining('incomplete') },

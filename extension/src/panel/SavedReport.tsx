@@ -1,11 +1,11 @@
 import React, { type ReactElement } from 'react';
-import type { StoredReport } from '../../../src/dicom/read-sr.ts';
+import type { ReportContent } from '../../../src/dicom/read-sr.ts';
 import { formatQuantity } from '../../../src/measure/format.ts';
 import { t } from '../translate.ts';
 import { Section } from './controls.tsx';
 
 /** The values as they were stored, which a later release may no longer compute in the same way. */
-export function SavedReport({ report: { values, notes } }: { report: StoredReport }): ReactElement {
+export function SavedReport({ report: { values, notes } }: { report: ReportContent }): ReactElement {
   return (
     <Section title="Saved report">
       {notes.map(({ label, text }, i) => (

@@ -1,14 +1,14 @@
 import { InputError, messageOf } from '../../../src/errors.ts';
 import type { FieldOfView } from '../../../src/image/field-of-view.ts';
 import type { Photograph, Source } from '../../../src/image/photograph.ts';
-import type { Picture } from '../worker/inference.ts';
+import type { KeyedImage } from '../worker/inference.ts';
 import type { Store } from './store.ts';
 
 export interface DecodedPhotograph {
   photograph: Photograph;
   field: FieldOfView;
   source: Source;
-  picture: Picture;
+  pixels: KeyedImage;
 }
 
 let decodings = 0;
@@ -28,7 +28,7 @@ export function decoded(store: Store, id: string): Promise<DecodedPhotograph> {
       ? undefined
       : await store.copies.read(id, source, fingerprint).catch(() => undefined);
     store.update(id, { photograph, field, fileName: file.name, refusal: undefined, work: store.get(id).work ?? copy });
-    return { photograph, field, source, picture: { key: ++decodings, image } };
+    return { photograph, field, source, pixels: { key: ++decodings, image } };
   };
   return (cache.decoding ??= decode().catch((error: unknown) => {
     cache.decoding = undefined;

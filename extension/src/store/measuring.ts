@@ -45,11 +45,11 @@ export function leaveOut(store: Store, id: string, analysis: LiveAnalysis, { poi
   const vessel = vesselAt(point);
   if (!vessel) return store.tell(id, t('Nothing to change there.'));
   const { reading } = analysis;
-  const leftOut = vessel.isExcluded
+  const leftOut = vessel.isLeftOut
     ? reading.leftOut.filter((mark) => vesselAt(mark) !== vessel)
     : [...reading.leftOut, middleOf(vessel.points)];
   store.change(id, { ...reading, leftOut });
-  store.tell(id, t(vessel.isExcluded ? 'Vessel counted again.' : 'Vessel left out.'));
+  store.tell(id, t(vessel.isLeftOut ? 'Vessel counted again.' : 'Vessel left out.'));
 }
 
 type Handle = Parameters<typeof objectionToLandmark>[0];

@@ -19,13 +19,10 @@ export interface NetworkRun {
 export function runOf(store: Store, id: string, model: VesselModelName): Promise<NetworkRun> {
   const cache = store.cacheOf(id);
   const run = async (): Promise<NetworkRun> => {
-    const { source, picture } = await decoded(store, id);
+    const { source, pixels } = await decoded(store, id);
     requireFitForNetworks(source.header);
     const started = performance.now();
-    const [{ start, prediction, networkMs }, { backend, threads }] = await store.platform.engine.segment(
-      picture,
-      model,
-    );
+    const [{ start, prediction, networkMs }, { backend, threads }] = await store.platform.engine.segment(pixels, model);
     const description = t('{backend} · network {network} s · in all {total} s', {
       backend:
         backend === 'webgpu'
@@ -57,7 +54,7 @@ export function runBehind(store: Store, id: string, { startingMasks }: Reading):
 /** If this fails, the reader learns why on asking for the masks. */
 export function warmUp(store: Store, id: string, isShown: () => boolean): void {
   const wanted = () =>
-    isShown() && !store.cacheOf(id).runs.tffm ? decoded(store, id).then(({ picture }) => picture) : undefined;
+    isShown() && !store.cacheOf(id).runs.tffm ? decoded(store, id).then(({ pixels }) => pixels) : undefined;
   store.platform.engine.warm(wanted).catch(() => undefined);
 }
 

@@ -1,5 +1,5 @@
-import type { StoredSeg } from '../../../src/dicom/read-seg.ts';
-import type { StoredReport } from '../../../src/dicom/read-sr.ts';
+import type { SegContent } from '../../../src/dicom/read-seg.ts';
+import type { ReportContent } from '../../../src/dicom/read-sr.ts';
 import type { PictureScores } from '../../../src/evaluation/score.ts';
 import type { FieldOfView } from '../../../src/image/field-of-view.ts';
 import { isoDate, type Photograph } from '../../../src/image/photograph.ts';
@@ -11,7 +11,7 @@ import type { LiveAnalysis } from './live-analysis.ts';
 export type Activity = 'Segmenting' | 'Scoring' | 'Opening the saved reading' | 'Exporting' | 'Storing';
 
 /** A SEG of this photograph. Its reading is read when wanted. */
-export type SavedSeg = Omit<StoredSeg, 'masks'>;
+export type SavedSeg = Omit<SegContent, 'masks'>;
 
 /** The reader's work on one photograph. This is what the browser keeps. */
 export interface Work<R = Reading> {
@@ -44,7 +44,7 @@ export interface PhotographState {
   scores?: { referenceName: string; values: PictureScores[] };
   /** Newest first, as are the reports. */
   savedSegs: readonly SavedSeg[];
-  reports: readonly StoredReport[];
+  reports: readonly ReportContent[];
 
   /** What the reader is waiting for. */
   activity?: Activity;
@@ -77,7 +77,7 @@ export function unseenSegs({ savedSegs, work }: PhotographState): SavedSeg[] {
 }
 
 /** The newest report on a SEG. */
-export function reportOn({ reports }: PhotographState, SOPInstanceUID?: string): StoredReport | undefined {
+export function reportOn({ reports }: PhotographState, SOPInstanceUID?: string): ReportContent | undefined {
   return reports.find(({ references }) => SOPInstanceUID && references.includes(SOPInstanceUID));
 }
 

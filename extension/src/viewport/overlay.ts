@@ -28,7 +28,7 @@ export function drawOverlay(pen: Pen, view: View, analysis: LiveAnalysis, isActi
   if (display.showRepairs) drawRepairs(pen, analysis);
   if (measured) {
     pen.lines(
-      measured.vessels.filter(({ isExcluded }) => isExcluded).map(({ points }) => points),
+      measured.vessels.filter(({ isLeftOut }) => isLeftOut).map(({ points }) => points),
       '#999',
       2,
       [2, 5],

@@ -1,6 +1,6 @@
 import { transfer, type Remote } from 'comlink';
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { readSeg, type StoredSeg } from '../../../src/dicom/read-seg.ts';
+import { readSeg, type SegContent } from '../../../src/dicom/read-seg.ts';
 import { readSr } from '../../../src/dicom/read-sr.ts';
 import { readReading, writeReadingSeg, writeReadingSr } from '../../../src/dicom/reading.ts';
 import { contentUids } from '../../../src/dicom/uid.ts';
@@ -75,7 +75,7 @@ export function analysisWith(reader: RasterReader, encode: (image: RgbImage, sid
     },
 
     /** Undefined if it is another photograph's. */
-    async describeSeg(file: File, source: Source): Promise<Omit<StoredSeg, 'masks'> | undefined> {
+    async describeSeg(file: File, source: Source): Promise<Omit<SegContent, 'masks'> | undefined> {
       const seg = await readSeg((await bytesOf(file)).bytes, source);
       return seg && { ...seg, ...{ masks: undefined } };
     },

@@ -3,7 +3,7 @@ import type { ModelName, VesselModelName } from '../../../src/inference/models.t
 import { t } from '../translate.ts';
 import type { BrowserBackend } from './builds.ts';
 import { Cancelled, isNamed } from './errors.ts';
-import type { NetworkOutput, Picture, Progress } from './inference.ts';
+import type { NetworkOutput, KeyedImage, Progress } from './inference.ts';
 import { requireFasterGpu } from './race.ts';
 import { Runner, type Job } from './runner.ts';
 import { Verdicts } from './verdicts.ts';
@@ -45,15 +45,15 @@ export class Engine {
     this.changed = changed;
   }
 
-  segment(picture: Picture, model: VesselModelName): Promise<[NetworkOutput, RanOn]> {
-    return this.enqueue(() => this.attempt(model, (api, report) => api.segment(picture, model, report)));
+  segment(pixels: KeyedImage, model: VesselModelName): Promise<[NetworkOutput, RanOn]> {
+    return this.enqueue(() => this.attempt(model, (api, report) => api.segment(pixels, model, report)));
   }
 
   /** Does what it can ahead of `segment`, for the picture that is wanted when its turn comes. */
-  warm(wanted: () => Promise<Picture> | undefined): Promise<void> {
+  warm(wanted: () => Promise<KeyedImage> | undefined): Promise<void> {
     return this.enqueue(async () => {
-      const picture = await wanted();
-      if (picture) await this.attempt('tffm', (api, report) => api.warm(picture, report));
+      const pixels = await wanted();
+      if (pixels) await this.attempt('tffm', (api, report) => api.warm(pixels, report));
     });
   }
 

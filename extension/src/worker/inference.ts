@@ -22,7 +22,7 @@ export interface NetworkOutput {
   networkMs: number;
 }
 
-export interface Picture {
+export interface KeyedImage {
   /** The same for as long as the pixels are. */
   key: number;
   image: RgbImage;
@@ -53,7 +53,7 @@ async function network(name: ModelName, report: Report): Promise<Network> {
 }
 
 /** What either vessel network needs of a photograph. The last one is kept. */
-async function prepareOnce({ key, image }: Picture, side: number, report: Report): Promise<Prepared> {
+async function prepareOnce({ key, image }: KeyedImage, side: number, report: Report): Promise<Prepared> {
   if (lastPrepared?.key === key && lastPrepared.prepared.side === side) return lastPrepared;
   const discNetwork = await network('disc', report);
   report({ stage: 'run' });
@@ -93,23 +93,23 @@ export const inference = {
   },
 
   /** Does what it can while the reader is still looking at the photograph. */
-  async warm(picture: Picture, report: Report): Promise<void> {
+  async warm(pixels: KeyedImage, report: Report): Promise<void> {
     const vesselNetwork = await network('tffm', report);
-    const { prepared } = await prepareOnce(picture, vesselNetwork.side, report);
+    const { prepared } = await prepareOnce(pixels, vesselNetwork.side, report);
     report({ stage: 'run' });
     // WebGPU compiles its shaders in the first run.
     if (runtime?.backend === 'webgpu' && !hasRun.has(vesselNetwork)) await vesselNetwork.run(prepared.rgb);
     hasRun.add(vesselNetwork);
   },
 
-  async segment(picture: Picture, model: VesselModelName, report: Report): Promise<NetworkOutput> {
+  async segment(pixels: KeyedImage, model: VesselModelName, report: Report): Promise<NetworkOutput> {
     const vesselNetwork = await network(model, report);
-    const { prepared, landmarks } = await prepareOnce(picture, vesselNetwork.side, report);
+    const { prepared, landmarks } = await prepareOnce(pixels, vesselNetwork.side, report);
     report({ stage: 'run' });
     const started = performance.now();
     let networkMs = 0;
     const output = await runPipeline({
-      ...{ image: picture.image, prepared, network: vesselNetwork, isShipped: true, repair: true },
+      ...{ image: pixels.image, prepared, network: vesselNetwork, isShipped: true, repair: true },
       landmarks: () => landmarks,
       onStage(stage) {
         if (stage !== 'network') return;
