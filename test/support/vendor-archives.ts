@@ -9,7 +9,8 @@ import { readDataset } from '../../src/dicom/dataset.ts';
 export type Vendor = 'Azure' | 'AWS' | 'dcm4chee';
 
 const STUDY = ['StudyInstanceUID', 'StudyDate', 'StudyDescription', 'PatientID', 'PatientName'];
-const INSTANCE = ['SeriesInstanceUID', 'SOPInstanceUID', 'SOPClassUID', 'Modality', 'Rows', 'Columns'];
+const INSTANCE = ['SeriesInstanceUID', 'SOPInstanceUID', 'SOPClassUID', 'Modality', 'ImageLaterality'];
+const NUMBERS = ['InstanceNumber', 'Rows', 'Columns'];
 type Fields = Record<string, string | number | undefined>;
 
 function dicomJson(fields: Fields): object {
@@ -26,8 +27,8 @@ export async function startArchive(vendor: Vendor) {
   const instances: { fields: Fields; bytes?: Uint8Array }[] = [];
   const fieldsOf = (bytes: Uint8Array): Fields => {
     const dataset = readDataset(bytes);
-    const read = (keyword: string) => (/Rows|Columns/.test(keyword) ? dataset.number(keyword) : dataset.text(keyword));
-    return Object.fromEntries([...STUDY, ...INSTANCE].map((keyword) => [keyword, read(keyword)]));
+    const read = (keyword: string) => (NUMBERS.includes(keyword) ? dataset.number(keyword) : dataset.text(keyword));
+    return Object.fromEntries([...STUDY, ...INSTANCE, ...NUMBERS].map((keyword) => [keyword, read(keyword)]));
   };
   const archive = {
     url: '',

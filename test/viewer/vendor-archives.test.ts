@@ -108,14 +108,15 @@ describeWith(CHROMIUM)('archives other than Orthanc', () => {
     await viewer.page.evaluate(`window.signIns = 0;
       services.userAuthenticationService.setServiceImplementation({ handleUnauthenticated: () => signIns++ })`);
     await viewer.segment();
+    await viewer.page.evaluate(`window.put = IDBObjectStore.prototype.put;
+      IDBObjectStore.prototype.put = () => { throw new DOMException('The disk is full.', 'QuotaExceededError'); }; 0`);
     await viewer.key('b');
     await viewer.press(...PLACES.fovea);
-    viewer.page.on('dialog', (dialog) => void dialog.accept());
-    await viewer.button('Clear the readings kept in this browser').click();
-    await shows('keeps no readings now');
+    await shows('could not keep your work');
     archive.mishap = (_, response) => response.sendStatus(401);
     expect(await store()).toContain('export your corrections first');
     expect(await viewer.page.evaluate('signIns')).toBe(0);
+    await viewer.page.evaluate('IDBObjectStore.prototype.put = put; 0');
     await viewer.press(PLACES.upperVein);
     expect(await store()).toContain('sign-in');
     expect(await viewer.page.evaluate('signIns')).toBe(1);
@@ -134,6 +135,7 @@ describeWith(CHROMIUM)('archives other than Orthanc', () => {
 
     archive.mishap = (request, _, next) => request.method === 'POST' || next();
     await viewer.page.reload();
+    await viewer.showing('Left eye');
     await shows(/^Saved result · /);
     await viewer.key('b');
     await viewer.press(...PLACES.fovea);

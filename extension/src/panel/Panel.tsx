@@ -2,7 +2,7 @@ import React, { useSyncExternalStore, type ReactElement } from 'react';
 import { RESEARCH_NOTICE } from '../../../src/product.ts';
 import type { App } from '../app.ts';
 import { BINDINGS } from '../commands/keys.ts';
-import { reportOn } from '../store/state.ts';
+import { reportOn, segHolding } from '../store/state.ts';
 import { t } from '../translate.ts';
 import { Connectivity } from './Connectivity.tsx';
 import { AppContext, Section } from './controls.tsx';
@@ -20,7 +20,8 @@ export function Panel({ app }: { app: App }): ReactElement {
   const { active: state, editable, isComparing } = screen;
   const analyses = (isComparing ? state?.compared : state?.analysis && [state.analysis]) ?? [];
   const [analysis] = analyses;
-  const report = editable && reportOn(editable, analysis.reading.saved?.SOPInstanceUID);
+  const report =
+    editable && reportOn(editable, (segHolding(editable, analysis.reading) ?? analysis.reading.saved)?.SOPInstanceUID);
   return (
     <AppContext.Provider value={app}>
       <div className="rv-panel" role="region" aria-label={t('Retinal vessels')}>

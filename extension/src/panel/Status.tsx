@@ -5,7 +5,7 @@ import { provenanceOfReading, type Reading } from '../../../src/reading/reading.
 import type { LiveAnalysis } from '../store/live-analysis.ts';
 import { describeSave, describeSeg } from '../store/opening.ts';
 import { runBehind } from '../store/segmenting.ts';
-import { unseenSegs, waitsForNetwork, type Activity, type PhotographState } from '../store/state.ts';
+import { segHolding, unseenSegs, waitsForNetwork, type Activity, type PhotographState } from '../store/state.ts';
 import { t } from '../translate.ts';
 import { Caution, Command, useApp } from './controls.tsx';
 
@@ -59,7 +59,7 @@ export function Status({ state, analyses }: { state?: PhotographState; analyses:
         readings.map((reading, i) => (
           <p key={i} className="rv-muted">
             {readings.length > 1 && `${t(i === 0 ? 'With' : 'Without')}: `}
-            {runBehind(store, state.id, reading)?.description ?? describeOrigin(reading)}
+            {runBehind(store, state.id, reading)?.description ?? describeOrigin(state, reading)}
           </p>
         ))}
       {isIdle && readings.length === 0 && !message?.isError && (
@@ -119,9 +119,11 @@ function Waiting({ state, activity }: { state: PhotographState; activity: Activi
   );
 }
 
-function describeOrigin(reading: Reading): string {
+function describeOrigin(state: PhotographState, reading: Reading): string {
+  const seg = segHolding(state, reading);
+  if (seg) return t('Saved result · {details}', { details: describeSeg(seg) });
   const details = describeSave(reading.saved ?? {}, provenanceOfReading(reading));
-  return t(reading.saved ? 'Saved result · {details}' : 'Kept in this browser · {details}', { details });
+  return t(reading.saved ? 'From a saved result · {details}' : 'Kept in this browser · {details}', { details });
 }
 
 function Verdict({ analysis: { reading, measured } }: { analysis: LiveAnalysis }): ReactElement | null {

@@ -76,6 +76,13 @@ export function unseenSegs({ savedSegs, work }: PhotographState): SavedSeg[] {
   return savedSegs.filter(({ SOPInstanceUID }) => !work?.seen.includes(SOPInstanceUID));
 }
 
+/** The SEG that was last saved or opened, if it holds exactly this reading. */
+export function segHolding({ savedSegs, work }: PhotographState, reading: Reading): SavedSeg | undefined {
+  const { lastSaved } = work ?? {};
+  if (lastSaved?.reading !== reading) return undefined;
+  return savedSegs.find(({ SOPInstanceUID }) => SOPInstanceUID === lastSaved.SOPInstanceUID);
+}
+
 /** The newest report on a SEG. */
 export function reportOn({ reports }: PhotographState, SOPInstanceUID?: string): ReportContent | undefined {
   return reports.find(({ references }) => SOPInstanceUID && references.includes(SOPInstanceUID));
