@@ -1,4 +1,4 @@
-// Rebuilds the times in docs/repair.md from the sample photograph.
+// Times repair and the correcting tools on the sample.
 import path from 'node:path';
 import sharp from 'sharp';
 import { PACKAGE_ROOT } from '../library/package-root.ts';
@@ -12,7 +12,7 @@ import { masksOf } from '../src/inference/prediction.ts';
 import { middleOf } from '../src/repair/proposal.ts';
 import { repairMasks } from '../src/repair/repair.ts';
 import { median } from '../src/statistics.ts';
-import { fillPage, markdownTable } from './generated-docs.ts';
+import { markdownTable } from './generated-docs.ts';
 import { see } from './repair/predictions.ts';
 
 const [NETWORK_SIDE, EIGHT_MEGAPIXELS] = [1024, 2830];
@@ -29,7 +29,7 @@ function timed(name: string, job: (run: number) => unknown): string[] {
   return [name, times[0].toFixed(0), median(times).toFixed(0)];
 }
 
-async function rebuild(): Promise<void> {
+async function main(): Promise<void> {
   const segmenter = await createSegmenter();
   const sampleAt = async (side?: number) => {
     const bytes = await sharp(path.join(PACKAGE_ROOT, 'samples/retina.jpg')).resize(side).tiff().toBuffer();
@@ -56,9 +56,7 @@ async function rebuild(): Promise<void> {
     timed('Join, by the network', join(prediction)),
     timed('Join, by the photograph', join(image)),
   );
-  const times = markdownTable(['Step', 'First call, ms', `Median of ${RUNS}, ms`], rows);
-  console.log(times);
-  fillPage('repair.md', { times });
+  console.log(markdownTable(['Step', 'First call, ms', `Median of ${RUNS}, ms`], rows));
 }
 
-void rebuild();
+void main();

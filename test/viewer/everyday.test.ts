@@ -73,10 +73,10 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
     server?.process.kill();
   });
 
-  test('the study list shows folders and patient IDs, searches folders, and shows where the keyboard is', async () => {
+  test('the study list shows folders, patient IDs and dates, searches folders, and shows where the keyboard is', async () => {
     await open();
     const { page } = viewer;
-    for (const text of ['smith/left.png', 'jones/left.png', 'OTHER-7'])
+    for (const text of ['smith/left.png', 'jones/left.png', 'OTHER-7', '02-Jan-2025'])
       await page.getByRole('cell', { name: text }).first().waitFor();
     for (let tabs = 0; tabs < 40 && !(await page.evaluate('document.activeElement.matches("tr")')); tabs++)
       await page.keyboard.press('Tab');
@@ -242,6 +242,7 @@ describeWith(CHROMIUM)("a reader's day with a folder", () => {
     );
     const notice = viewer.page.locator('[data-sonner-toast]', { hasText: '5 files were not opened' });
     for (const name of bad) expect(await notice.innerText()).toMatch(new RegExp(`^${name}: \\w`, 'm'));
+    expect(await notice.innerText()).toContain('c.zip: The zip cannot be unpacked');
     await viewer.screenshot('five-refused');
 
     const data = { items: [], files: [path.join(folder, 'jones')], dragOperationsMask: 1 };

@@ -16,10 +16,11 @@ export function customizationModules(): object[] {
     enableColumnFilter: false,
     meta: { label, minWidth: 190 },
   };
-  // On a narrow screen OHIF drops the patient's ID first, and nothing else tells two namesakes apart.
+  // On a narrow screen OHIF would drop the patient's ID and the date, which tell namesakes and visits apart.
+  const sizing: Record<string, object> = { mrn: { priority: 95 }, description: { minWidth: 190 } };
   const withOurColumns = (columns: { id: string; meta?: object }[]): object[] =>
     columns
-      .map<object>((one) => (one.id === 'mrn' ? { ...one, meta: { ...one.meta, priority: 95 } } : one))
+      .map<object>((one) => ({ ...one, meta: { ...one.meta, ...sizing[one.id] } }))
       .toSpliced(4, 0, column);
   return [
     {
