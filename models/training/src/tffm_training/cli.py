@@ -24,7 +24,7 @@ SAMPLE = REPOSITORY / "samples" / "retina.jpg"
 Data = Annotated[Path, Argument(exists=True, file_okay=False, help="The data folder.")]
 Out = Annotated[Path, Option(file_okay=False, help="The folder to write to.")]
 Switches = Annotated[list[str] | None, Argument(help="Settings to change, such as loss.cl_dice=0.")]
-RecipeName = Annotated[str, Option(help="shipped, fine-tune, gpu, teacher, disc, paper, trial, or a YAML file.")]
+RecipeName = Annotated[str, Option(help="A recipe, such as shipped, fine-tune or gpu, or a YAML file.")]
 Photographs = Annotated[Path, Argument(exists=True, file_okay=False, help="A folder of photographs.")]
 Source = Annotated[str, Option(help="A name for this set or camera. Scores are grouped by it.")]
 WatchShare = Annotated[float, Option(min=0, max=1, help="The share of labelled photographs held out.")]
