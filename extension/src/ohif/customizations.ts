@@ -19,9 +19,7 @@ export function customizationModules(): object[] {
   // On a narrow screen OHIF would drop the patient's ID and the date, which tell namesakes and visits apart.
   const sizing: Record<string, object> = { mrn: { priority: 95 }, description: { minWidth: 190 } };
   const withOurColumns = (columns: { id: string; meta?: object }[]): object[] =>
-    columns
-      .map<object>((one) => ({ ...one, meta: { ...one.meta, ...sizing[one.id] } }))
-      .toSpliced(4, 0, column);
+    columns.map<object>((one) => ({ ...one, meta: { ...one.meta, ...sizing[one.id] } })).toSpliced(4, 0, column);
   return [
     {
       name: 'default',
